@@ -1,0 +1,44 @@
+cmake_minimum_required(VERSION 3.22)
+project(wardflow VERSION 0.1.0 LANGUAGES C
+  DESCRIPTION "Workflow engine for small-area census analysis")
+
+option(WARDFLOW_WERROR "Treat warnings as errors" OFF)
+set(WARDFLOW_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE)
+# No fused or reordered arithmetic, so that every instruction set gives the same bits.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wvla
+  -Wstrict-prototypes -Wno-missing-field-initializers $<$<BOOL:${WARDFLOW_WERROR}>:-Werror>)
+add_link_options(LINKER:--as-needed)
+if(WARDFLOW_SANITIZE)
+  add_compile_definitions(WF_NO_CLONES)
+  add_compile_options(-g -fsanitize=${WARDFLOW_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${WARDFLOW_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
+find_library(LAPACKE_LIBRARY lapacke REQUIRED)
+add_library(Algebra INTERFACE)
+target_link_libraries(Algebra INTERFACE PkgConfig::OPENBLAS ${LAPACKE_LIBRARY})
+
+add_subdirectory(engine)
+add_subdirectory(plugins)
+
+# The build tree has the shape of an installation, so the program finds its parts in one way.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/wardflow)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/workflows ${PROJECT_BINARY_DIR}/share/wardflow/workflows SYMBOLIC)
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,20 @@
+/* The engine's side of owned memory. */
+#pragma once
+
+#include <glib.h>
+#include <wardflow/memory.h>
+
+/* An owner with no owner of its own; end it with wf_unref. */
+typedef struct WfOwner WfOwner;
+WfOwner *wf_owner_new(void);
+void wf_unref(const void *block);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfOwner, wf_unref)
+
+/* Runs body(context). Returns 0, or the size of the allocation for which it was abandoned. */
+size_t wf_memory_guard(void (*body)(void *), void *context);
+
+/* Abandons the innermost guard on this thread. */
+_Noreturn void wf_memory_exhausted(size_t wanted);
+
+/* The most that was allocated at once since the last call. */
+size_t wf_memory_take_peak(void);

@@ -1,0 +1,189 @@
+#include <math.h>
+#include <string.h>
+#include <wardflow/kdtree.h>
+#include <wardflow/pairs.h>
+
+enum { LEAF = 16, SERIAL_DEPTH = 3 };
+
+/* Halving gives a complete tree, so node i has children 2i + 1 and 2i + 2. */
+typedef struct {
+    size_t width, node_count;
+    uint32_t *row;
+    double *points, *boxes;
+    WfKdNode *nodes;
+} Builder;
+
+static void swap_points(const Builder *b, ptrdiff_t i, ptrdiff_t j)
+{
+    uint32_t row = b->row[i];
+    b->row[i] = b->row[j];
+    b->row[j] = row;
+    double *first = b->points + (size_t)i * b->width, *second = b->points + (size_t)j * b->width;
+    for (size_t axis = 0; axis < b->width; axis++) {
+        double x = first[axis];
+        first[axis] = second[axis];
+        second[axis] = x;
+    }
+}
+
+/* Hoare's selection: puts position `middle` in its sorted place along the axis. */
+static void select_median(const Builder *b, ptrdiff_t low, ptrdiff_t high, ptrdiff_t middle,
+                          size_t axis)
+{
+    const double *x = b->points + axis;
+    ptrdiff_t stride = (ptrdiff_t)b->width;
+    while (low < high) {
+        double pivot = x[middle * stride];
+        ptrdiff_t i = low, j = high;
+        while (i <= j) {
+            while (x[i * stride] < pivot)
+                i++;
+            while (x[j * stride] > pivot)
+                j--;
+            if (i <= j)
+                swap_points(b, i++, j--);
+        }
+        low = j < middle ? i : low;
+        high = middle < i ? j : high;
+    }
+}
+
+/* Returns the axis along which the node is widest. */
+static size_t fit_box(const Builder *b, size_t node)
+{
+    double *low = b->boxes + 2 * node * b->width, *high = low + b->width;
+    size_t widest = 0;
+    for (size_t axis = 0; axis < b->width; axis++) {
+        double least = INFINITY, most = -INFINITY;
+        for (size_t p = b->nodes[node].begin; p < b->nodes[node].end; p++) {
+            double x = b->points[p * b->width + axis];
+            least = x < least ? x : least;
+            most = x > most ? x : most;
+        }
+        low[axis] = least;
+        high[axis] = most;
+        widest = most - least > high[widest] - low[widest] ? axis : widest;
+    }
+    return widest;
+}
+
+static void build(const Builder *b, size_t index, int depth)
+{
+    WfKdNode *node = &b->nodes[index];
+    size_t axis = fit_box(b, index);
+    if (2 * index + 1 >= b->node_count)
+        return;
+    uint32_t middle = node->begin + (node->end - node->begin) / 2;
+    select_median(b, node->begin, (ptrdiff_t)node->end - 1, middle, axis);
+    node->left = 2 * (uint32_t)index + 1;
+    node->right = node->left + 1;
+    b->nodes[node->left] = (WfKdNode){.begin = node->begin, .end = middle};
+    b->nodes[node->right] = (WfKdNode){.begin = middle, .end = node->end};
+    if (depth + 1 != SERIAL_DEPTH) {
+        build(b, node->left, depth + 1);
+        build(b, node->right, depth + 1);
+    }
+}
+
+static void build_subtree(void *context, WfRange range)
+{
+    const Builder *b = context;
+    size_t index = (1U << SERIAL_DEPTH) - 1 + range.begin;
+    if (index < b->node_count)
+        build(b, index, SERIAL_DEPTH);
+}
+
+const WfKdTree *wf_kdtree_new(WfCall *call, const double *points, size_t count, size_t width)
+{
+    size_t leaves = 1;
+    while (leaves * LEAF < count)
+        leaves *= 2;
+    WfKdTree *tree = WF_NEW(call, WfKdTree, 1);
+    Builder b = {width,
+                 2 * leaves - 1,
+                 WF_NEW(tree, uint32_t, count),
+                 WF_NEW(tree, double, count *width),
+                 WF_NEW(tree, double, 4 * leaves * width),
+                 WF_NEW(tree, WfKdNode, 2 * leaves)};
+    memcpy(b.points, points, count * width * sizeof *points);
+    for (size_t i = 0; i < count; i++)
+        b.row[i] = (uint32_t)i;
+    b.nodes[0].end = (uint32_t)count;
+    build(&b, 0, 0);
+    wf_parallel(call, 1U << SERIAL_DEPTH, 1, build_subtree, &b);
+    *tree = (WfKdTree){count, width, b.node_count, b.row, b.points, b.nodes, b.boxes};
+    return tree;
+}
+
+double wf_kdtree_gap(const WfKdTree *tree, size_t node, const double *point)
+{
+    const double *low = tree->boxes + 2 * node * tree->width, *high = low + tree->width;
+    double sum = 0;
+    for (size_t axis = 0; axis < tree->width; axis++) {
+        double below = low[axis] - point[axis], above = point[axis] - high[axis];
+        double gap = below > above ? below : above;
+        gap = gap > 0 ? gap : 0;
+        sum += gap * gap;
+    }
+    /* Wide points are summed in another order, which may round lower. */
+    return tree->width < 16 ? sum : sum * (1 - 0x1p-36);
+}
+
+typedef struct {
+    const WfKdTree *tree;
+    const double *point;
+    uint32_t skip;
+    size_t last;
+    uint32_t *rows;
+    double *squared;
+} Query;
+
+static bool precedes(const Query *q, double squared, uint32_t row, size_t place)
+{
+    return squared < q->squared[place] || (squared == q->squared[place] && row < q->rows[place]);
+}
+
+static void search_leaf(const Query *q, const WfKdNode *leaf)
+{
+    const WfKdTree *tree = q->tree;
+    for (size_t p = leaf->begin; p < leaf->end; p++) {
+        double squared = wf_squared_distance(q->point, tree->points + p * tree->width, tree->width);
+        uint32_t row = tree->row[p];
+        if (!precedes(q, squared, row, q->last) || row == q->skip)
+            continue;
+        size_t at = q->last;
+        for (; at > 0 && precedes(q, squared, row, at - 1); at--) {
+            q->squared[at] = q->squared[at - 1];
+            q->rows[at] = q->rows[at - 1];
+        }
+        q->squared[at] = squared;
+        q->rows[at] = row;
+    }
+}
+
+static void search(const Query *q, size_t index)
+{
+    const WfKdNode *node = &q->tree->nodes[index];
+    if (!node->left) {
+        search_leaf(q, node);
+        return;
+    }
+    uint32_t child[2] = {node->left, node->right};
+    double gap[2] = {wf_kdtree_gap(q->tree, child[0], q->point),
+                     wf_kdtree_gap(q->tree, child[1], q->point)};
+    size_t nearer = gap[1] < gap[0];
+    if (gap[nearer] <= q->squared[q->last])
+        search(q, child[nearer]);
+    if (gap[1 - nearer] <= q->squared[q->last])
+        search(q, child[1 - nearer]);
+}
+
+void wf_kdtree_nearest(const WfKdTree *tree, const double *point, uint32_t skip, size_t k,
+                       uint32_t *rows, double *squared)
+{
+    for (size_t place = 0; place < k; place++) {
+        rows[place] = UINT32_MAX;
+        squared[place] = INFINITY;
+    }
+    search(&(Query){tree, point, skip, k - 1, rows, squared}, 0);
+}

@@ -1,0 +1,188 @@
+/* The loop around a standardiser: fit each column or take what was fitted, then apply. */
+#include <math.h>
+#include <string.h>
+#include <wardflow/maths.h>
+
+#include "registry/operation.h"
+
+/* Columns are scaled a few at a time, so that each row of the result gets whole cache lines. */
+enum { COLUMNS_AT_ONCE = 16 };
+
+typedef struct {
+    const WfTable *data, *fitted;
+} Keys;
+
+typedef struct {
+    const WfMatrix *data;
+    const WfTable *fitted;
+    const WfModel *model;
+} Results;
+
+typedef struct {
+    WfCall *call;
+    const WfOp *op;
+    const void *args;
+    const WfTable *variables;
+    bool *constant;
+    size_t count;       /* of statistics */
+    double *statistics; /* by variable */
+    double *scratch;    /* COLUMNS_AT_ONCE columns for each thread */
+    WfMatrix *scaled;
+} Job;
+
+static WfSample sample_of(const Job *job, size_t j, int thread)
+{
+    const WfColumn *column = &job->variables->columns[j];
+    return (WfSample){job->variables->rows, column->numbers, column->name, job->call, thread};
+}
+
+static void find_constant(void *context, WfRange range)
+{
+    const Job *job = context;
+    WfSample column = sample_of(job, range.begin, range.thread);
+    size_t same = 1;
+    while (same < column.count && column.x[same] == column.x[0])
+        same++;
+    job->constant[range.begin] = same == column.count;
+}
+
+static const WfTable *without_constants(Job *job)
+{
+    WfCall *call = job->call;
+    const WfTable *all = job->variables;
+    job->constant = WF_NEW(call, bool, all->width);
+    wf_parallel(call, all->width, 1, find_constant, job);
+    WfTable *varying = wf_table_new(call, all->keys);
+    WfTexts dropped = {0};
+    for (size_t j = 0; j < all->width; j++) {
+        if (job->constant[j])
+            wf_texts_add(call, &dropped, all->columns[j].name);
+        else
+            wf_table_add_from(varying, all, &all->columns[j], NULL);
+    }
+    if (varying->width == 0) {
+        wf_fail(call, "every column is constant, so nothing tells the areas apart");
+        return NULL;
+    }
+    if (dropped.count)
+        wf_note(call, "dropped %s: %s", wf_counted(call, dropped.count, "constant column"),
+                wf_list(call, dropped, SIZE_MAX));
+    return varying;
+}
+
+/* The variables that were fitted, by name, in the order they were fitted in. */
+static const WfTable *as_fitted(WfCall *call, const WfTable *data, const WfTable *fitted)
+{
+    WfTable *chosen = wf_table_new(call, data->keys);
+    for (size_t p = 0; p < fitted->rows; p++) {
+        const char *name = fitted->keys->id[fitted->keys->order[p]];
+        if (!wf_table_numbers(call, data, name))
+            return NULL;
+        wf_table_add_from(chosen, data, wf_table_find(data, name), NULL);
+    }
+    return chosen;
+}
+
+static bool take_statistics(const Job *job, const WfTable *fitted)
+{
+    for (size_t s = 0; s < job->count; s++) {
+        const double *given = wf_table_numbers(job->call, fitted, job->op->statistics[s]);
+        if (!given)
+            return false;
+        for (size_t p = 0; p < fitted->rows; p++)
+            job->statistics[p * job->count + s] = given[fitted->keys->order[p]];
+    }
+    return true;
+}
+
+static void fit_column(void *context, WfRange range)
+{
+    const Job *job = context;
+    WfSample column = sample_of(job, range.begin, range.thread);
+    job->op->fit(job->args, &column, job->statistics + range.begin * job->count);
+}
+
+static void check_finite(const Job *job, const WfSample *column, const double *scaled)
+{
+    for (size_t i = 0; i < column->count; i++)
+        if (!isfinite(scaled[i])) {
+            wf_fail(job->call, "%s has no value for '%s' of area '%s', which is %s", job->op->name,
+                    column->name, job->variables->keys->id[i],
+                    wf_number_text(job->call, column->x[i]));
+            return;
+        }
+}
+
+static void apply_columns(void *context, WfRange range)
+{
+    const Job *job = context;
+    size_t n = job->variables->rows, count = range.end - range.begin;
+    double *scaled = job->scratch + (size_t)range.thread * COLUMNS_AT_ONCE * n;
+    for (size_t c = 0; c < count && !wf_failed(job->call); c++) {
+        size_t j = range.begin + c;
+        WfSample column = sample_of(job, j, range.thread);
+        job->op->apply(job->args, &column, job->statistics + j * job->count, scaled + c * n);
+        check_finite(job, &column, scaled + c * n);
+    }
+    for (size_t i = 0; i < n; i++) {
+        double *row = wf_row(job->scaled, i) + range.begin;
+        for (size_t c = 0; c < count; c++)
+            row[c] = scaled[c * n + i];
+    }
+}
+
+static const WfTable *fitted_table(const Job *job)
+{
+    WfTexts names = wf_column_names(job->call, job->variables->columns, job->variables->width);
+    WfTable *table =
+        wf_table_new(job->call, wf_keys_new(job->call, "variable", names.count, names.item));
+    for (size_t s = 0; s < job->count; s++) {
+        double *column = wf_table_add_numbers(table, job->op->statistics[s], WF_STATISTIC);
+        for (size_t j = 0; j < names.count; j++)
+            column[j] = job->statistics[j * job->count + s];
+    }
+    return table;
+}
+
+static bool run(WfCall *unused, WfCall *call, void *args, const void *keys, void *results)
+{
+    (void)unused;
+    const Keys *in = keys;
+    const WfOp *op = wf_op(call);
+    Job job = {.call = call, .op = op, .args = args};
+    job.variables =
+        in->fitted ? as_fitted(call, in->data, in->fitted) : wf_table_variables(call, in->data);
+    if (job.variables && op->fit && !in->fitted)
+        job.variables = without_constants(&job);
+    if (!job.variables || (op->prepare && !op->prepare(call, args, (void *)job.variables)))
+        return false;
+
+    size_t n = job.variables->rows, width = job.variables->width;
+    job.count = op->statistics ? g_strv_length((char **)op->statistics) : 0;
+    job.statistics = WF_NEW(call, double, width *job.count);
+    if (in->fitted ? !take_statistics(&job, in->fitted)
+                   : op->fit && !wf_parallel(call, width, 1, fit_column, &job))
+        return false;
+    job.scaled = wf_matrix_new(call, in->data->keys, width, job.variables->columns);
+    job.scratch = WF_NEW(call, double, (size_t)wf_threads() * COLUMNS_AT_ONCE * n);
+    if (!wf_parallel(call, width, COLUMNS_AT_ONCE, apply_columns, &job))
+        return false;
+
+    const WfTable *fitted = fitted_table(&job);
+    WfModel *model = wf_model_new(call);
+    wf_model_add(model,
+                 (WfStage){op->name, wf_settings(call, WF_SETTINGS({"fitted", .value = fitted}))});
+    *(Results *)results = (Results){job.scaled, fitted, model};
+    return true;
+}
+
+const WfKind wf_standardiser_kind = {
+    .declaration = {WF_ARGS(Keys, WF_PORT(Keys, data, "The variables to standardise."),
+                            WF_PORT(Keys, fitted,
+                                    "What was fitted to another table, to apply to this one.",
+                                    WF_OPTIONAL)),
+                    WF_RESULTS(Results, WF_RESULT(Results, data, "The standardised variables."),
+                               WF_RESULT(Results, fitted, "What was fitted to each variable."),
+                               WF_RESULT(Results, model, "The same, as a stage of a model."))},
+    .run = run,
+};

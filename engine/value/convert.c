@@ -1,0 +1,163 @@
+/* Where one type of value may stand for another. */
+#include "value/convert.h"
+
+#include <glib.h>
+#include <wardflow/classes.h>
+#include <wardflow/graph.h>
+#include <wardflow/shapes.h>
+
+enum { ROWS_AT_ONCE = 256, COLUMNS_AT_ONCE = 8 };
+
+static const char *const TYPE_NAMES[] = {"table",  "matrix",    "distance", "similarity",
+                                         "graph",  "laplacian", "tree",     "classes",
+                                         "shapes", "model",     "figure"};
+
+const char *wf_type_name(WfType type)
+{
+    for (size_t bit = 0; bit < G_N_ELEMENTS(TYPE_NAMES); bit++)
+        if (type == 1U << bit)
+            return TYPE_NAMES[bit];
+    return "value";
+}
+
+const char *wf_types_name(const void *owner, unsigned types)
+{
+    const char *name = NULL;
+    for (size_t bit = 0; types != WF_ANY && bit < G_N_ELEMENTS(TYPE_NAMES); bit++)
+        if (types & 1U << bit)
+            name = name ? wf_format(owner, "%s or %s", name, TYPE_NAMES[bit]) : TYPE_NAMES[bit];
+    return name ? name : "value";
+}
+
+unsigned wf_types_accepted(unsigned wanted)
+{
+    return wanted | (wanted & WF_TABLE ? WF_MATRIX | WF_CLASSES | WF_SHAPES : 0) |
+           (wanted & WF_MATRIX ? WF_TABLE : 0);
+}
+
+typedef struct {
+    const WfTable *table;
+    const WfMatrix *matrix;
+    bool to_matrix;
+} Transpose;
+
+static void transpose_rows(void *context, WfRange rows)
+{
+    const Transpose *t = context;
+    size_t width = t->matrix->width;
+    for (size_t first = 0; first < width; first += COLUMNS_AT_ONCE)
+        for (size_t i = rows.begin; i < rows.end; i++)
+            for (size_t j = first; j < wf_min(first + COLUMNS_AT_ONCE, width); j++) {
+                double *in_table = (double *)t->table->columns[j].numbers + i;
+                double *in_matrix = wf_row(t->matrix, i) + j;
+                *(t->to_matrix ? in_matrix : in_table) = *(t->to_matrix ? in_table : in_matrix);
+            }
+}
+
+static const WfMatrix *table_as_matrix(WfCall *call, const WfTable *table)
+{
+    const WfTable *variables = wf_table_variables(call, table);
+    if (!variables)
+        return NULL;
+    WfMatrix *matrix = wf_matrix_new(call, table->keys, variables->width, variables->columns);
+    wf_parallel(call, table->rows, ROWS_AT_ONCE, transpose_rows,
+                &(Transpose){variables, matrix, true});
+    return matrix;
+}
+
+static const WfTable *matrix_as_table(WfCall *call, const WfMatrix *matrix)
+{
+    WfTable *table = wf_table_new(call, matrix->keys);
+    double *cells = WF_NEW(table, double, matrix->rows * matrix->width);
+    for (size_t j = 0; j < matrix->width; j++) {
+        WfColumn column = matrix->columns[j];
+        column.numbers = cells + j * matrix->rows;
+        wf_table_add(table, column);
+    }
+    wf_parallel(call, table->rows, ROWS_AT_ONCE, transpose_rows,
+                &(Transpose){table, matrix, false});
+    return table;
+}
+
+static void add_by_class(WfTable *table, const char *name, WfRole role, const WfLevel *level,
+                         const char *const *of_class)
+{
+    const char **text = wf_table_add_text(table, name, role);
+    for (size_t i = 0; i < table->rows; i++)
+        text[i] = level->of[i] == WF_NO_CLASS ? NULL : of_class[level->of[i]];
+}
+
+static const WfTable *classes_as_table(WfCall *call, const WfClasses *classes)
+{
+    WfTable *table = wf_table_new(call, classes->keys);
+    wf_keep(table, classes);
+    const WfLevel *end = classes->levels + classes->depth;
+    for (const WfLevel *level = classes->levels; level < end; level++)
+        add_by_class(table, level->name, WF_CLASS, level, level->code);
+    for (const WfLevel *level = classes->levels; level < end; level++) {
+        bool named = false;
+        for (size_t c = 0; c < level->count; c++)
+            named |= level->name_of[c] != NULL;
+        if (named)
+            add_by_class(table, wf_format(call, "%s_name", level->name), WF_PLAIN, level,
+                         level->name_of);
+    }
+    return table;
+}
+
+static const WfTable *graph_as_table(WfCall *call, const WfGraph *graph)
+{
+    WfTable *table = wf_table_new(call, wf_keys_numbered(call, NULL, wf_graph_links(graph)));
+    wf_keep(table, graph->keys);
+    const char **from = wf_table_add_text(table, "from", WF_PLAIN);
+    const char **to = wf_table_add_text(table, "to", WF_PLAIN);
+    double *weight = wf_table_add_numbers(table, "weight", WF_PLAIN);
+    for (size_t i = 0; i < graph->rows; i++)
+        for (size_t e = graph->start[i]; e < graph->start[i + 1]; e++)
+            if (graph->directed || graph->to[e] >= i) {
+                *from++ = graph->keys->id[i];
+                *to++ = graph->keys->id[graph->to[e]];
+                *weight++ = graph->weight[e];
+            }
+    return table;
+}
+
+static const WfTable *tree_as_table(WfCall *call, const WfTree *tree)
+{
+    WfTable *table = wf_table_new(call, wf_keys_numbered(call, "merge", tree->count));
+    double *left = wf_table_add_numbers(table, "left", WF_PLAIN);
+    double *right = wf_table_add_numbers(table, "right", WF_PLAIN);
+    double *height = wf_table_add_numbers(table, "height", WF_PLAIN);
+    double *size = wf_table_add_numbers(table, "size", WF_PLAIN);
+    for (size_t m = 0; m < tree->count; m++) {
+        left[m] = tree->merges[m].left;
+        right[m] = tree->merges[m].right;
+        height[m] = tree->merges[m].height;
+        size[m] = tree->merges[m].size;
+    }
+    return table;
+}
+
+const void *wf_convert(WfCall *call, const void *value, WfType wanted)
+{
+    WfType type = wf_type(value);
+    if (type & wanted)
+        return value;
+    if (wanted & WF_MATRIX && type == WF_TABLE)
+        return table_as_matrix(call, value);
+    switch (wanted & WF_TABLE ? type : WF_ANY) {
+    case WF_MATRIX:
+        return matrix_as_table(call, value);
+    case WF_CLASSES:
+        return classes_as_table(call, value);
+    case WF_SHAPES:
+        return ((const WfShapes *)value)->attributes;
+    case WF_GRAPH:
+        return graph_as_table(call, value);
+    case WF_TREE:
+        return tree_as_table(call, value);
+    default:
+        wf_fail(call, "a %s cannot serve as a %s", wf_type_name(type), wf_types_name(call, wanted));
+        return NULL;
+    }
+}

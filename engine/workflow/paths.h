@@ -1,0 +1,14 @@
+/* What a workflow may read: its own folder, and what the user names on the command line. */
+#pragma once
+
+#include "workflow/node.h"
+
+/* Adds the files that `text`, written at `at`, stands for. Returns NULL, or what is wrong. */
+const char *wf_paths_resolve(const void *owner, const WfNode *at, const char *text, bool patterns,
+                             WfTexts *paths);
+
+/* True if path, with links followed, is root or lies inside it. root is a real path. */
+bool wf_path_is_inside(const char *path, const char *root);
+
+/* The folder that holds path, with links followed. */
+const char *wf_path_real_folder(const void *owner, const char *path);

@@ -1,0 +1,91 @@
+/* Loads a document with the user's overrides, and makes sure that each had an effect. */
+#include <string.h>
+
+#include "registry/field.h"
+#include "workflow/scope.h"
+
+enum { MOST_STEPS = 1000 };
+
+bool wf_overrides_add(WfProblems *problems, WfOverrides *overrides, const char *option,
+                      const char *text)
+{
+    WfOrigin *origin = WF_NEW(problems, WfOrigin, 1);
+    *origin = (WfOrigin){wf_format(problems, "%s %s", option, text), ".", NULL};
+    const char *equals = strchr(text, '=');
+    const WfNode *value = wf_node_text(problems, &(WfNode){.origin = origin},
+                                       equals && equals[1] ? equals + 1 : NULL);
+    if (!equals || equals == text) {
+        wf_problem(problems, value, "expected NAME=VALUE");
+        return false;
+    }
+    const char *name = wf_text_n(problems, text, (size_t)(equals - text));
+    for (size_t i = 0; i < overrides->count; i++)
+        if (strcmp(overrides->item[i].name, name) == 0) {
+            wf_problem(problems, value, "'%s' is set twice; separate a list with commas", name);
+            return false;
+        }
+    overrides->item = wf_grow(problems, overrides->item, overrides->count + 1, sizeof(WfOverride));
+    overrides->item[overrides->count++] = (WfOverride){name, value};
+    return true;
+}
+
+/* False, after a problem, if the override names no parameter or step of the top file. */
+static bool check_name(Scope *top, const Given *given)
+{
+    WfProblems *problems = top->loader->problems;
+    const char *dot = strchr(given->name, '.');
+    const char *head = wf_text_n(problems, given->name, strcspn(given->name, "."));
+    WfTexts steps = wf_node_keys(problems, top->document->steps);
+    WfTexts known = dot ? steps : wf_document_declared_names(problems, top->document);
+    if (wf_texts_find(known, head) >= 0)
+        return true;
+    const char *hint = wf_suggest(problems, head, known);
+    if (!dot && wf_texts_find(steps, head) >= 0)
+        hint = wf_format(problems, "; for a key of that step, write %s.KEY", head);
+    else if (!*hint && known.count)
+        hint = wf_format(problems, "; there are %s", wf_list(problems, known, SIZE_MAX));
+    wf_problem(problems, given->value, "no %s '%s'%s", dot ? "step" : "parameter", head, hint);
+    return false;
+}
+
+static void mark_leaves(const Scope *top)
+{
+    for (size_t i = 0; i < top->document->steps->count; i++) {
+        const Entry *entry = &top->entries[i];
+        if (entry->state != PRESENT || !entry->step || entry->referred_to)
+            continue;
+        WfFields results = entry->step->operation->results;
+        if (results.count == 0 || results.item[0]->type != WF_FIGURE)
+            entry->step->role = WF_LEAF;
+    }
+}
+
+const WfWorkflow *wf_workflow_load(WfProblems *problems, const WfDocument *document,
+                                   const WfLoading *loading)
+{
+    WfWorkflow *workflow = WF_NEW(problems, WfWorkflow, 1);
+    workflow->document = document;
+    Loader loader = {problems, workflow, loading, MOST_STEPS};
+    Scope top = {.loader = &loader, .document = document, .prefix = ""};
+    bool *used = WF_NEW(problems, bool, loading->overrides.count);
+    for (size_t i = 0; i < loading->overrides.count; i++) {
+        WfOverride override = loading->overrides.item[i];
+        Given given = {override.name, override.value, override.value, NULL, &used[i], true};
+        if (check_name(&top, &given))
+            wf_givens_put(problems, &top.given, given);
+    }
+
+    wf_expand_scope(&top);
+    wf_add_outputs(&top);
+    wf_add_report(&top);
+    mark_leaves(&top);
+
+    bool otherwise_sound = problems->count == 0;
+    for (size_t i = 0; otherwise_sound && i < top.given.count; i++)
+        if (!*top.given.item[i].used)
+            wf_problem(problems, top.given.item[i].value,
+                       "'%s' would have no effect: what it is meant for is left out of this run, "
+                       "or is set another way",
+                       top.given.item[i].name);
+    return problems->count ? NULL : workflow;
+}

@@ -1,0 +1,78 @@
+/* A checked workflow: one flat graph of steps, each after those that it needs. */
+#pragma once
+
+#include "registry/operation.h"
+#include "workflow/document.h"
+
+typedef struct WfStep WfStep;
+
+typedef struct {
+    WfStep *step;
+    size_t result;
+} WfSource;
+
+/* What one key of a step is set to: items for a parameter, sources for a port. */
+typedef struct {
+    const WfField *field;
+    WfTexts items;
+    size_t count;
+    WfSource *sources;
+} WfBinding;
+
+typedef enum {
+    WF_STEP,   /* runs if something needs it */
+    WF_LEAF,   /* of the top file and used by nothing, or a hook: runs for its own sake */
+    WF_OUTPUT, /* writes the file that it is named after */
+    WF_REPORT, /* the same, last of all, and is given the run's record */
+} WfStepRole;
+
+struct WfStep {
+    const char *name; /* outer.inner */
+    const WfNode *at;
+    const WfOperation *operation;
+    WfBinding *bindings; /* one for each of the operation's keys, defaults included */
+    WfStepRole role;
+    size_t index;
+    const WfStep *guards; /* for a hook, the step that it watches */
+};
+
+typedef struct {
+    const WfDocument *document;
+    size_t count;
+    WfStep **steps;
+    WfTexts notes;
+    WfTexts awaited; /* when lenient, the parameters that a run would need */
+} WfWorkflow;
+
+/* NAME=VALUE, from the command line or a sweep. */
+typedef struct {
+    const char *name;
+    const WfNode *value;
+} WfOverride;
+
+typedef struct {
+    size_t count;
+    WfOverride *item;
+} WfOverrides;
+
+/* Adds text of the form NAME=VALUE, given with the option. False after a problem. */
+bool wf_overrides_add(WfProblems *problems, WfOverrides *overrides, const char *option,
+                      const char *text);
+
+typedef struct {
+    WfOverrides overrides;
+    bool report;  /* with the report and figures */
+    bool lenient; /* parameters with no value are no problem: for checking a workflow by itself */
+} WfLoading;
+
+/* Owned by problems. NULL if there are any. */
+const WfWorkflow *wf_workflow_load(WfProblems *problems, const WfDocument *document,
+                                   const WfLoading *loading);
+
+/* The step's parameters, with room after them for `extra` more. */
+WfSetting *wf_step_settings(const void *owner, const WfStep *step, size_t extra);
+
+static inline const WfField *wf_source_field(WfSource source)
+{
+    return source.step->operation->results.item[source.result];
+}

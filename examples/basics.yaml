@@ -1,0 +1,15 @@
+wardflow: 1
+title: The steps that each operation's example builds on
+
+steps:
+  census:     {use: read.table, path: city/census.csv}
+  areas:      {use: read.table, path: city/areas.csv}
+  scaled:     {use: standardise.zscore, data: census}
+  distance:   {use: distance.euclidean, data: scaled}
+  similarity: {use: kernel.inverse, distance: distance}
+  network:    {use: threshold.top_k, similarity: similarity}
+  laplacian:  {use: laplacian.random_walk, graph: network}
+  spectrum:   {use: eigen.arpack, laplacian: laplacian}
+
+outputs:
+  eigenvalues.csv: spectrum.values

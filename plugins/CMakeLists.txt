@@ -1,0 +1,16 @@
+# Builds the C files of the current folder as one plugin, linked to the given libraries.
+function(wardflow_plugin family)
+  file(GLOB sources CONFIGURE_DEPENDS *.c)
+  add_library(${family}_plugin MODULE ${sources})
+  target_link_libraries(${family}_plugin PRIVATE wardflow m ${ARGN})
+  target_link_options(${family}_plugin PRIVATE $<$<NOT:$<BOOL:${WARDFLOW_SANITIZE}>>:LINKER:-z,defs>)
+  set_target_properties(${family}_plugin PROPERTIES
+    PREFIX "" OUTPUT_NAME ${family} C_VISIBILITY_PRESET hidden
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/wardflow)
+endfunction()
+
+file(GLOB families CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(family ${families})
+  cmake_path(GET family PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,6 @@
+#include <wardflow/plugin.h>
+
+extern const WfOp eigen_arpack;
+extern const WfOp eigen_dense;
+
+WF_PLUGIN(&eigen_arpack, &eigen_dense);

@@ -1,0 +1,29 @@
+#include <wardflow/plugin.h>
+
+enum { MEAN, SD };
+
+static void fit(const void *args, const WfSample *column, double *statistic)
+{
+    (void)args;
+    WfMoments moments = wf_moments(column->x, column->count);
+    statistic[MEAN] = moments.mean;
+    statistic[SD] = moments.sd;
+}
+
+static void apply(const void *args, const WfSample *column, const double *statistic, double *scaled)
+{
+    (void)args;
+    for (size_t i = 0; i < column->count; i++)
+        scaled[i] = (column->x[i] - statistic[MEAN]) / statistic[SD];
+}
+
+const WfOp standardise_zscore = {
+    .name = "standardise.zscore",
+    .revision = 1,
+    .summary = "Gives each variable a mean of 0 and a standard deviation of 1.",
+    .formula = "(x - mean) / sd, where sd divides by n",
+    .example = "z: {use: standardise.zscore, data: census}",
+    .statistics = WF_NAMES("mean", "sd"),
+    .fit = fit,
+    .apply = apply,
+};

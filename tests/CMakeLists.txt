@@ -1,0 +1,25 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_program(TEST_PYTHON python3 HINTS $ENV{CONDA_PREFIX}/bin /usr/bin REQUIRED)
+
+file(GLOB units CONFIGURE_DEPENDS unit/test_*.c)
+foreach(source ${units})
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE wardflow EngineInternals PkgConfig::CMOCKA)
+  add_test(NAME unit/${name} COMMAND ${name})
+endforeach()
+
+# Whole workflows. Tests that take the real_data fixture are listed apart, so that CTest shows
+# them as skipped where the data is absent.
+file(GLOB modules CONFIGURE_DEPENDS workflows/test_*.py)
+foreach(module ${modules})
+  cmake_path(GET module STEM name)
+  set(pytest ${TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${module}
+    --wardflow=$<TARGET_FILE:wardflow_cli>)
+  add_test(NAME workflows/${name} COMMAND ${pytest} -m "not real_data")
+  file(STRINGS ${module} uses_real_data REGEX real_data)
+  if(uses_real_data)
+    add_test(NAME real-data/${name} COMMAND ${pytest} -m real_data)
+    set_tests_properties(real-data/${name} PROPERTIES SKIP_RETURN_CODE 77)
+  endif()
+endforeach()

@@ -1,0 +1,97 @@
+"""What a benchmark row is made of. Rows live in rows/, one file a family."""
+
+import json
+import os
+import shutil
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = ROOT / "build" / "bin" / "wardflow"
+DATA = Path(os.environ.get("WARDFLOW_TEST_DATA", ROOT.parent / "shared" / "data"))
+INPUTS = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "wardflow-dev" / "inputs"
+SCRATCH = ROOT / "build" / "bench"
+THREADS = len(os.sched_getaffinity(0))
+NATIONAL_PARTS = [DATA / "ew-2021-oa" / f"counts_part{n}.csv.gz" for n in (1, 2)]
+ENOUGH_SECONDS, MOST_REPEATS = 2, 5
+
+JOBS = {}
+
+
+@dataclass
+class Row:
+    """One line of the table. Its ratio is peer_seconds / seconds."""
+
+    job: str
+    seconds: float
+    peer: str = ""
+    peer_seconds: float | None = None
+    target: float | None = None
+    megabytes: float | None = None
+
+
+@dataclass
+class Run:
+    seconds: float
+    megabytes: float
+    out: Path
+
+    def step(self, name):
+        """The seconds that one step took, from the run record."""
+        steps = json.loads((self.out / "run.json").read_text())["steps"]
+        return next(step["seconds"] for step in steps if step["name"] == name)
+
+
+def job(name):
+    """Registers a function that checks both sides' answers, then yields Rows."""
+    return lambda function: JOBS.setdefault(name, function)
+
+
+def timed(function):
+    """(seconds, value). A short job is repeated and its best time taken, which leaves out JIT."""
+    times = []
+    while sum(times) < ENOUGH_SECONDS and len(times) < MOST_REPEATS:
+        began = time.perf_counter()
+        value = function()
+        times.append(time.perf_counter() - began)
+    return min(times), value
+
+
+def command(*arguments, env=None, before=lambda: None):
+    """Times a whole wardflow process, repeated like a peer, and measures its peak memory."""
+    SCRATCH.mkdir(parents=True, exist_ok=True)
+    peak, times = SCRATCH / "peak", []
+    line = ["/usr/bin/time", "-f", "%M", "-o", peak, PROGRAM, *map(str, arguments)]
+    while sum(times) < ENOUGH_SECONDS and len(times) < MOST_REPEATS:
+        before()
+        began = time.perf_counter()
+        done = subprocess.run(line, env=os.environ | (env or {}), capture_output=True, text=True)
+        times.append(time.perf_counter() - began)
+        assert done.returncode == 0, done.stderr
+    return Run(min(times), int(peak.read_text()) * 1024 / 1e6, SCRATCH / "out")
+
+
+def wardflow(workflow, *options, warm=False, env=None, **settings):
+    """Times `wardflow run`, with an empty cache unless warm. step__key=v is --set step.key=v."""
+    out, cache = SCRATCH / "out", SCRATCH / "cache"
+
+    def clear():
+        for folder in [out] if warm else [out, cache]:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    sets = [f"--set={name.replace('__', '.')}={value}" for name, value in settings.items()]
+    line = ["run", workflow, *sets, "--out", out, "--cache-dir", cache, *options]
+    return command(*line, env=env, before=clear)
+
+
+def made(name, write):
+    """The path of an input that write(path) makes the first time."""
+    path = INPUTS / name
+    if not path.exists():
+        INPUTS.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f"{os.getpid()}-{name}")
+        write(draft)
+        draft.rename(path)
+    return path

@@ -1,0 +1,35 @@
+wardflow: 1
+title: Diffusion map
+about: >
+  Finds the few hidden variables that best span a table of areas, by the six steps of
+  Barter and Gross (2019).
+
+params:
+  data: {type: file, help: "One row an area, one column a variable. Several files are joined by id."}
+  id: {type: text, help: "The id column, where the choice is not plain."}
+  columns: {type: list, help: "The variables to use, as names or patterns. By default, all numbers."}
+  exclude: {type: list, help: "Variables to leave out."}
+  k: {default: 10, help: "Links that each area keeps."}
+  dimensions: {default: 10, help: "Eigenvectors to find."}
+
+steps:
+  census:       {use: read.table, path: $data, id: $id}
+  variables:    {use: table.select, data: census, columns: $columns, exclude: $exclude}
+  scaled:       {use: standardise.zscore, data: variables}
+  distance:     {use: distance.euclidean, data: scaled}
+  similarity:   {use: kernel.inverse, distance: distance}
+  network:      {use: threshold.top_k, similarity: similarity, k: $k}
+  laplacian:    {use: laplacian.random_walk, graph: network}
+  spectrum:     {use: eigen.arpack, laplacian: laplacian, count: $dimensions}
+  correlations: {use: embedding.correlate, data: variables, vectors: spectrum.vectors}
+
+results:
+  vectors: spectrum.vectors
+  values: spectrum.values
+  correlations: correlations
+  graph: network
+
+outputs:
+  eigenvectors.csv: spectrum.vectors
+  eigenvalues.csv: spectrum.values
+  correlations.csv: correlations
