@@ -4,6 +4,7 @@ title: The steps that each operation's example builds on
 steps:
   census:     {use: read.table, path: city/census.csv}
   areas:      {use: read.table, path: city/areas.csv}
+  boundaries: {use: read.shapes, path: city/boundaries.geojson}
   scaled:     {use: standardise.zscore, data: census}
   distance:   {use: distance.euclidean, data: scaled}
   similarity: {use: kernel.inverse, distance: distance}

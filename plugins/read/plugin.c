@@ -1,5 +1,6 @@
 #include <wardflow/plugin.h>
 
 extern const WfOp read_table;
+extern const WfOp read_shapes;
 
-WF_PLUGIN(&read_table);
+WF_PLUGIN(&read_table, &read_shapes);

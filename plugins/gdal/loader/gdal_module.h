@@ -1,0 +1,40 @@
+/* What is done through GDAL. It is given bytes, never a path, and one driver to read them with, so
+ * no file can lead it to another file or to the network. Main thread only. */
+#pragma once
+
+#include "layer.h"
+
+enum { MOST_PARTS = 5 };
+
+/* A file, and for a Shapefile its companions. */
+typedef struct {
+    const char *path; /* for messages */
+    const char *driver;
+    bool workbook;
+    size_t parts;
+    struct {
+        const char *extension;
+        Bytes bytes;
+    } part[MOST_PARTS];
+} Dataset;
+
+typedef struct {
+    size_t count;
+    Layer *item;
+} Layers;
+
+typedef struct {
+    /* Every layer is listed, and those named `only` (all, for NULL) are filled in. */
+    bool (*read)(WfCall *call, const Dataset *dataset, const char *only, bool outlines,
+                 Layers *layers);
+
+    /* Fills in the layer's coordinate system from an EPSG code. */
+    bool (*name_crs)(WfCall *call, int code, Layer *layer);
+
+    /* Writes the step's output: row i of the table has the shape rows[i]. */
+    bool (*write)(WfCall *call, const char *driver, const WfTable *table, const WfShapes *shapes,
+                  const uint32_t *rows);
+} Gdal;
+
+/* NULL, with the call failed, if the module cannot be loaded. */
+const Gdal *gdal_module(WfCall *call);

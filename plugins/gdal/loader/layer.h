@@ -1,0 +1,104 @@
+/* A sheet of a workbook or a layer of a map, as any reader hands it over. Its cells are text, so
+ * that one parser decides what every file's cells mean. */
+#pragma once
+
+#include <string.h>
+#include <wardflow/plugin.h>
+
+typedef struct {
+    const char *begin, *end;
+} Bytes;
+
+static inline size_t size_of(Bytes bytes)
+{
+    return (size_t)(bytes.end - bytes.begin);
+}
+
+/* Comma-separated text that is being written. Start from {owner}. */
+typedef struct {
+    const void *owner;
+    char *text;
+    size_t size;
+} Cells;
+
+/* As WfShapes, in the file's order, but each count of rings or points is where the item ends. */
+typedef struct {
+    const void *owner;
+    size_t rows, rings, points;
+    size_t *ring_end, *point_end;
+    bool *hole;
+    WfPoint *point;
+    bool has_polygons, has_points;
+} Outlines;
+
+typedef struct {
+    const char *name;
+    Cells cells;
+    WfTexts text_fields; /* those that the file declares to be text */
+    bool has_geometry, geographic;
+    const char *crs;
+    Outlines outlines;
+} Layer;
+
+static inline Bytes cells_bytes(const Cells *cells)
+{
+    const char *text = cells->text ? cells->text : "";
+    return (Bytes){text, text + cells->size};
+}
+
+/* Adds a cell, quoted, and the comma or line break that follows it. */
+static inline void cells_add(Cells *cells, const char *text, size_t length, char after)
+{
+    cells->text = wf_grow(cells->owner, cells->text, cells->size + 2 * length + 3, 1);
+    char *at = cells->text + cells->size;
+    *at++ = '"';
+    for (size_t i = 0; i < length; i++) {
+        if (text[i] == '"')
+            *at++ = '"';
+        *at++ = text[i];
+    }
+    *at++ = '"';
+    *at++ = after;
+    cells->size = (size_t)(at - cells->text);
+}
+
+static inline void outlines_add_point(Outlines *to, WfPoint point)
+{
+    to->point = wf_grow(to->owner, to->point, to->points + 1, sizeof point);
+    to->point[to->points++] = point;
+}
+
+static inline size_t outlines_first_point(const Outlines *outlines, size_t ring)
+{
+    return ring ? outlines->point_end[ring - 1] : 0;
+}
+
+static inline size_t outlines_first_ring(const Outlines *outlines, size_t row)
+{
+    return row ? outlines->ring_end[row - 1] : 0;
+}
+
+typedef enum { RING_POINT, RING_OUTER, RING_HOLE } RingKind;
+
+/* Makes a ring of the points added since the last one, closing it if the file did not. */
+static inline void outlines_end_ring(Outlines *to, RingKind kind)
+{
+    size_t first = outlines_first_point(to, to->rings);
+    if (first == to->points)
+        return;
+    WfPoint start = to->point[first], stop = to->point[to->points - 1];
+    if (kind != RING_POINT && (start.x != stop.x || start.y != stop.y))
+        outlines_add_point(to, start);
+    to->has_points |= kind == RING_POINT;
+    to->has_polygons |= kind != RING_POINT;
+    to->point_end = wf_grow(to->owner, to->point_end, to->rings + 1, sizeof *to->point_end);
+    to->hole = wf_grow(to->owner, to->hole, to->rings + 1, sizeof *to->hole);
+    to->hole[to->rings] = kind == RING_HOLE;
+    to->point_end[to->rings++] = to->points;
+}
+
+static inline void outlines_end_row(Outlines *to)
+{
+    to->ring_end = wf_grow(to->owner, to->ring_end, to->rows + 1, sizeof *to->ring_end);
+    to->ring_end[to->rows++] = to->rings;
+}

@@ -1,0 +1,53 @@
+#include "module.h"
+
+#include <cpl_conv.h>
+#include <glib.h>
+
+static const char *const SETTINGS[][2] = {
+    {"GDAL_DRIVER_PATH", "disable"},
+    {"GDAL_PAM_ENABLED", "NO"},
+    /* SpatiaLite's virtual tables would let a GeoPackage name other files. */
+    {"SPATIALITE_LOAD", "NO"},
+    /* Sheets are wanted cell for cell: headers and types are found as for any other table. */
+    {"OGR_XLSX_HEADERS", "DISABLE"},
+    {"OGR_XLSX_FIELD_TYPES", "STRING"},
+    {"OGR_ODS_HEADERS", "DISABLE"},
+    {"OGR_ODS_FIELD_TYPES", "STRING"},
+    {"OGR_XLS_HEADERS", "DISABLE"},
+    {"OGR_XLS_FIELD_TYPES", "STRING"},
+    /* A GeoPackage records when it was written, and the same run must give the same bytes. */
+    {"OGR_CURRENT_DATE", "2000-01-01T00:00:00.000Z"},
+};
+
+static char first_error[512];
+
+static void keep_error(CPLErr level, G_GNUC_UNUSED CPLErrorNum number, const char *message)
+{
+    if (level >= CE_Failure && !*first_error)
+        g_strlcpy(first_error, message, sizeof first_error);
+}
+
+GDALDriverH start_driver(WfCall *call, const char *name)
+{
+    if (GDALGetDriverCount() == 0) {
+        for (size_t i = 0; i < G_N_ELEMENTS(SETTINGS); i++)
+            CPLSetConfigOption(SETTINGS[i][0], SETTINGS[i][1]);
+        CPLSetErrorHandler(keep_error);
+        OSRSetPROJEnableNetwork(false);
+        GDALAllRegister();
+    }
+    *first_error = '\0';
+    GDALDriverH driver = GDALGetDriverByName(name);
+    if (!driver)
+        wf_fail(call, "the GDAL installed here has no %s driver; use CSV or GeoPackage instead",
+                name);
+    return driver;
+}
+
+bool gdal_is_content(WfCall *call, const char *path)
+{
+    return *first_error ? wf_fail(call, "%s: %s", path, first_error) : !wf_failed(call);
+}
+
+__attribute__((visibility("default")))
+const Gdal wardflow_gdal = {read_layers, name_crs, write_layer};

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <gdal.h>
+#include <ogr_srs_api.h>
+
+#include "gdal_module.h"
+
+/* The named driver; NULL, with the call failed, if GDAL was built without it. */
+GDALDriverH start_driver(WfCall *call, const char *name);
+
+/* False, with the call failed, if GDAL has reported an error since the driver was started. */
+bool gdal_is_content(WfCall *call, const char *path);
+
+bool read_layers(WfCall *call, const Dataset *dataset, const char *only, bool outlines,
+                 Layers *layers);
+bool name_crs(WfCall *call, int code, Layer *layer);
+bool write_layer(WfCall *call, const char *driver, const WfTable *table, const WfShapes *shapes,
+                 const uint32_t *rows);
