@@ -36,7 +36,11 @@ add_subdirectory(plugins)
 
 # The build tree has the shape of an installation, so the program finds its parts in one way.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/wardflow)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/workflows ${PROJECT_BINARY_DIR}/share/wardflow/workflows SYMBOLIC)
+foreach(folder workflows lua examples)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/wardflow/${folder} SYMBOLIC)
+  install(DIRECTORY ${folder} DESTINATION share/wardflow)
+endforeach()
+add_subdirectory(engine/package)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -7,6 +7,7 @@ function(wardflow_plugin family)
   set_target_properties(${family}_plugin PROPERTIES
     PREFIX "" OUTPUT_NAME ${family} C_VISIBILITY_PRESET hidden
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/wardflow)
+  set_property(GLOBAL APPEND PROPERTY WARDFLOW_PLUGINS ${family}_plugin)
 endfunction()
 
 file(GLOB families CONFIGURE_DEPENDS */CMakeLists.txt)

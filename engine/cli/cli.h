@@ -16,6 +16,9 @@ extern const Command check_command;
 extern const Command graph_command;
 extern const Command list_command;
 extern const Command help_command;
+extern const Command new_command;
+extern const Command schema_command;
+extern const Command reference_command;
 
 const Command *command_find(const char *name);
 void print_usage(FILE *stream);
