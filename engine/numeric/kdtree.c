@@ -111,6 +111,13 @@ const WfKdTree *wf_kdtree_new(WfCall *call, const double *points, size_t count, 
     b.nodes[0].end = (uint32_t)count;
     build(&b, 0, 0);
     wf_parallel(call, 1U << SERIAL_DEPTH, 1, build_subtree, &b);
+    for (WfKdNode *node = b.nodes + b.node_count; node-- > b.nodes;) {
+        node->least = node->left
+                          ? (uint32_t)wf_min(b.nodes[node->left].least, b.nodes[node->right].least)
+                          : UINT32_MAX;
+        for (size_t p = node->begin; !node->left && p < node->end; p++)
+            node->least = (uint32_t)wf_min(node->least, b.row[p]);
+    }
     *tree = (WfKdTree){count, width, b.node_count, b.row, b.points, b.nodes, b.boxes};
     return tree;
 }
@@ -171,11 +178,13 @@ static void search(const Query *q, size_t index)
     uint32_t child[2] = {node->left, node->right};
     double gap[2] = {wf_kdtree_gap(q->tree, child[0], q->point),
                      wf_kdtree_gap(q->tree, child[1], q->point)};
-    size_t nearer = gap[1] < gap[0];
-    if (gap[nearer] <= q->squared[q->last])
-        search(q, child[nearer]);
-    if (gap[1 - nearer] <= q->squared[q->last])
-        search(q, child[1 - nearer]);
+    /* Going by the smallest row on a tie keeps a crowd of identical points from being read whole.
+     */
+    uint32_t least[2] = {q->tree->nodes[child[0]].least, q->tree->nodes[child[1]].least};
+    size_t nearer = gap[1] < gap[0] || (gap[1] == gap[0] && least[1] < least[0]);
+    for (size_t turn = 0, c = nearer; turn < 2; turn++, c = 1 - c)
+        if (precedes(q, gap[c], least[c], q->last))
+            search(q, child[c]);
 }
 
 void wf_kdtree_nearest(const WfKdTree *tree, const double *point, uint32_t skip, size_t k,

@@ -2,11 +2,16 @@
 #include <math.h>
 #include <string.h>
 #include <wardflow/kdtree.h>
+#include <wardflow/maths.h>
 
+#include "numeric/search/search.h"
 #include "numeric/stream.h"
 #include "value/pairs.h"
 
-enum { QUERIES_AT_ONCE = 512 };
+enum {
+    QUERIES_AT_ONCE = 512,
+    WIDEST_FOR_TREE = 8, /* beyond this a k-d tree prunes too little */
+};
 
 static bool enough_rows(WfCall *call, size_t rows, size_t needed, size_t k)
 {
@@ -41,6 +46,8 @@ static void search_tree(void *context, WfRange range)
 static WfNeighbours *search(WfCall *call, const WfMatrix *queries, const WfMatrix *reference,
                             size_t k)
 {
+    if (queries->width > WIDEST_FOR_TREE)
+        return wf_tile_search(call, queries, reference, NULL, k);
     const WfMatrix *among = reference ? reference : queries;
     TreeSearch s = {wf_kdtree_new(call, among->cells, among->rows, among->width), queries,
                     !reference, wf_neighbours_new(call, queries->rows, k)};
@@ -51,7 +58,7 @@ static WfNeighbours *search(WfCall *call, const WfMatrix *queries, const WfMatri
 
 static WfNeighbours *unsquare(const WfDistance *distance, WfNeighbours *found)
 {
-    for (size_t e = 0; e < found->rows * found->k; e++)
+    for (size_t e = 0; found && e < found->rows * found->k; e++)
         found->distance[e] = wf_distance_from_squared(distance, found->distance[e]);
     return found;
 }
@@ -126,15 +133,35 @@ static void weigh(void *context, WfRange entries)
     w->similarity->kernel(w->similarity->args, &pairs, w->nearest->weight + entries.begin);
 }
 
+/* The similarity's scales in terms of Euclidean distance, none above 1; or NULL if the fast
+ * search cannot rank by them. */
+static const double *search_scale(WfCall *call, const WfSimilarity *similarity)
+{
+    const WfDistance *distance = similarity->distance;
+    size_t n = distance->keys->count;
+    if (distance->measure || distance->finish)
+        return NULL;
+    double *scale = WF_NEW(call, double, n), largest = wf_moments(similarity->scale, n).max;
+    for (size_t i = 0; i < n; i++) {
+        scale[i] = pow(ldexp(similarity->scale[i], -ilogb(largest) - 1), 0.5 / distance->power);
+        if (!(scale[i] >= WF_LEAST_SCALE))
+            return NULL;
+    }
+    return scale;
+}
+
 const WfNeighbours *wf_strongest(WfCall *call, const WfSimilarity *similarity, size_t k)
 {
     const WfDistance *distance = similarity->distance;
     size_t n = distance->keys->count;
     if (!enough_rows(call, n, k + 1, k))
         return NULL;
-    if (similarity->shape != WF_DECREASING || similarity->scale)
+    const double *scale = similarity->scale ? search_scale(call, similarity) : NULL;
+    if (similarity->shape != WF_DECREASING || (similarity->scale && !scale))
         return wf_stream_best(call, distance, similarity, k);
-    WfNeighbours *nearest = first_neighbours(call, distance, k);
+    WfNeighbours *nearest =
+        scale ? unsquare(distance, wf_tile_search(call, distance->points, NULL, scale, k))
+              : first_neighbours(call, distance, k);
     if (!nearest)
         return NULL;
     nearest->weight = WF_NEW(nearest, double, n *k);

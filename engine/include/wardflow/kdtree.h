@@ -7,6 +7,7 @@
 typedef struct {
     uint32_t begin, end;  /* positions in the tree's order */
     uint32_t left, right; /* child nodes; 0 in a leaf */
+    uint32_t least;       /* the smallest row in it */
 } WfKdNode;
 
 typedef struct {

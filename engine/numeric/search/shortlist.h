@@ -1,0 +1,38 @@
+/* For each query, the candidates that may yet be among its k nearest. From any thread. */
+#pragma once
+
+#include <stdatomic.h>
+#include <wardflow/neighbours.h>
+
+#include "numeric/search/outline.h"
+
+/* Bounds on a candidate's distance, in the outline's units, over the two rows' weights. */
+typedef struct {
+    float low, high;
+    uint32_t row;
+} Candidate;
+
+typedef struct {
+    const Outline *outline;
+    const double *scale;
+    const uint32_t *row; /* at each position */
+    size_t k, room;
+    _Atomic float *reach; /* at each position: no candidate beyond it can be among the k */
+    struct Shortlist {
+        atomic_flag busy;
+        uint32_t count;
+        _Atomic uint32_t bar; /* once k duplicates are known, no later row can displace them */
+    } * lists;
+    Candidate *candidates; /* `room` at each position, by rising upper bound */
+    struct Measured *scratch;
+} Shortlists;
+
+/* The first `positions` positions are the queries. `reach` has room for all. */
+Shortlists *wf_shortlists_new(WfCall *call, const Outline *outline, const double *scale,
+                              const uint32_t *row, size_t positions, size_t all, size_t k);
+
+/* Returns the position's reach afterwards. */
+float wf_shortlist_offer(const Shortlists *lists, size_t position, Candidate candidate, int thread);
+
+/* Measures what is left, exactly, and writes the row's k nearest. */
+void wf_shortlist_finish(const Shortlists *lists, size_t position, int thread, WfNeighbours *found);

@@ -1,0 +1,59 @@
+#include "numeric/search/tile.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define TILE_TARGET __attribute__((target("avx2,fma,popcnt")))
+enum { TILE_ROWS = 6, TILE_GROUP = 2 };
+typedef __m256 Floats;
+
+typedef struct {
+    _Alignas(32) int16_t of[TILE_ROWS][PANEL];
+} Dots;
+
+static bool available(void)
+{
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+}
+
+/* One side of the multiplication must be unsigned, so rows are offset. */
+static uint32_t word(const int8_t *group)
+{
+    return (uint32_t)(group[0] + SKETCH_LIMIT + ((group[1] + SKETCH_LIMIT) << 8)) * 0x10001U;
+}
+
+/* Sums stay in 16 bits, which doubles the rate. They wrap on the way, but the true total fits. */
+TILE_TARGET static inline void multiply(const uint32_t *words, size_t groups, const Slice *slice,
+                                        Dots *dots)
+{
+    const __m256i *columns = (const __m256i *)slice->cells, *sums = (const __m256i *)slice->sum;
+    __m256i total[TILE_ROWS][2], offset = _mm256_set1_epi16(-SKETCH_LIMIT);
+    for (size_t r = 0; r < TILE_ROWS; r++)
+        for (size_t v = 0; v < 2; v++)
+            total[r][v] = _mm256_mullo_epi16(sums[v], offset);
+    for (size_t g = 0; g < groups; g++, columns += 2)
+        for (size_t r = 0; r < TILE_ROWS; r++) {
+            __m256i row = _mm256_set1_epi32((int)words[r * groups + g]);
+            for (size_t v = 0; v < 2; v++) {
+                total[r][v] = _mm256_add_epi16(total[r][v], _mm256_maddubs_epi16(row, columns[v]));
+                __asm__("" : "+x"(total[r][v])); /* stops GCC from spilling the totals */
+            }
+        }
+    for (size_t r = 0; r < TILE_ROWS; r++)
+        for (size_t v = 0; v < 2; v++)
+            _mm256_store_si256((__m256i *)dots->of[r] + v, total[r][v]);
+}
+
+TILE_TARGET static inline Floats dots_at(const Dots *dots, size_t row, size_t vector)
+{
+    return _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(((const __m128i *)dots->of[row])[vector]));
+}
+
+#define larger _mm256_max_ps
+#define multiply_add _mm256_fmadd_ps
+#define not_negative(floats) (255U ^ (uint32_t)_mm256_movemask_ps(floats))
+
+#include "numeric/search/sift.h"
+
+const Tile wf_tile_avx2 = {"avx2", TILE_GROUP, available, word, sift};
+#endif
