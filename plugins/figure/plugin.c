@@ -1,0 +1,13 @@
+#include <wardflow/plugin.h>
+
+extern const WfOp figure_bar;
+extern const WfOp figure_heatmap;
+extern const WfOp figure_histogram;
+extern const WfOp figure_line;
+extern const WfOp figure_map;
+extern const WfOp figure_scatter;
+extern const WfOp figure_write_pdf;
+extern const WfOp figure_write_png;
+extern const WfOp figure_write_svg;
+
+WF_PLUGIN(&figure_bar, &figure_heatmap, &figure_histogram, &figure_line, &figure_map, &figure_scatter, &figure_write_pdf, &figure_write_png, &figure_write_svg);
