@@ -11,6 +11,7 @@ steps:
   network:    {use: threshold.top_k, similarity: similarity}
   laplacian:  {use: laplacian.random_walk, graph: network}
   spectrum:   {use: eigen.arpack, laplacian: laplacian}
+  eigenvalue_chart: {use: figure.line, data: spectrum.values, y: eigenvalue}
 
 outputs:
   eigenvalues.csv: spectrum.values

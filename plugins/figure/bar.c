@@ -76,12 +76,15 @@ void draw_bars(const Canvas *canvas, const Bars *bars, Box box)
     Plot plot = draw_axes(canvas, box, x, bars->y);
     for (size_t i = 0; i < bars->y.names.count; i++) {
         double value = bars->value[i];
-        WfPoint from = plot_at(&plot, 0, (double)i - 0.36), to = plot_at(&plot, value, (double)i + 0.36);
+        WfPoint from = plot_at(&plot, 0, (double)i - 0.36),
+                to = plot_at(&plot, value, (double)i + 0.36);
         if (isfinite(value))
             fill_box(canvas->cr, (Box){from.x, from.y, to.x - from.x, to.y - from.y},
-                     bars->two_sided ? diverging_colour(value < 0 ? 0.08 : 0.92) : category_colour(0));
+                     bars->two_sided ? diverging_colour(value < 0 ? 0.08 : 0.92)
+                                     : category_colour(0));
     }
-    draw_line(canvas->cr, plot_at(&plot, 0, plot.y.low), plot_at(&plot, 0, plot.y.high), 0.6, MUTED);
+    draw_line(canvas->cr, plot_at(&plot, 0, plot.y.low), plot_at(&plot, 0, plot.y.high), 0.6,
+              MUTED);
     for (const double *line = bars->lines.item; line < bars->lines.item + bars->lines.count; line++)
         draw_rule(canvas->cr, &plot, (WfPoint){*line, plot.y.low}, (WfPoint){*line, plot.y.high});
 }

@@ -14,8 +14,8 @@ View view_of(Extent extent, Box box)
 {
     WfPoint size = {extent.high.x - extent.low.x, extent.high.y - extent.low.y};
     double scale = 0.96 * fmin(box.width / size.x, box.height / size.y);
-    return (View){box, {extent.low.x + size.x / 2, extent.low.y + size.y / 2},
-                  isfinite(scale) ? scale : 1};
+    return (View){
+        box, {extent.low.x + size.x / 2, extent.low.y + size.y / 2}, isfinite(scale) ? scale : 1};
 }
 
 static WfPoint place(const View *view, WfPoint p)
@@ -56,7 +56,8 @@ static Visible *find_visible(WfCall *call, const View *view, const WfShapes *sha
         Extent extent = EMPTY_EXTENT;
         extent_include(&extent, shapes, row);
         WfPoint low = place(view, extent.low), high = place(view, extent.high);
-        if (high.x >= box.x && low.x <= box.x + box.width && low.y >= box.y && high.y <= box.y + box.height)
+        if (high.x >= box.x && low.x <= box.x + box.width && low.y >= box.y &&
+            high.y <= box.y + box.height)
             visible[(*count)++] = (Visible){row, (float)high.y, (float)low.y};
     }
     return visible;
@@ -111,7 +112,8 @@ static Index *index_new(WfCall *call, const View *view, const WfShapes *shapes, 
 static uint32_t sample_at(const Index *index, size_t x, size_t y, bool borders)
 {
     const uint32_t *row = index->rows + y * index->width + x;
-    uint32_t right = row[x + 1 < index->width], below = row[y + 1 < index->height ? index->width : 0];
+    uint32_t right = row[x + 1 < index->width],
+             below = row[y + 1 < index->height ? index->width : 0];
     if (*row == right && *row == below)
         return *row ? 0xff000000 | index->colours[*row - 1] : 0;
     if (!*row || !right || !below)
@@ -134,12 +136,13 @@ static void colour_rows(void *context, WfRange rows)
                 odd += sample >> 8 & 0xff00ff;
             }
             index->raster.pixels[y * index->raster.width + x] =
-                (even / (SAMPLES * SAMPLES) & 0xff00ff) | (odd / (SAMPLES * SAMPLES) & 0xff00ff) << 8;
+                (even / (SAMPLES * SAMPLES) & 0xff00ff) | (odd / (SAMPLES * SAMPLES) & 0xff00ff)
+                                                              << 8;
         }
 }
 
-static void stroke_all(cairo_t *cr, const View *view, const WfShapes *shapes, const Visible *visible,
-                       size_t count, double width, WfColour colour)
+static void stroke_all(cairo_t *cr, const View *view, const WfShapes *shapes,
+                       const Visible *visible, size_t count, double width, WfColour colour)
 {
     set_colour(cr, colour);
     cairo_set_line_width(cr, width);
@@ -183,7 +186,8 @@ static void dot_shapes(const Canvas *canvas, const View *view, const WfShapes *s
         for (size_t r = shapes->first_ring[row]; r < shapes->first_ring[row + 1]; r++) {
             WfPoint p = at[count] = place(view, shapes->points[shapes->first_point[r]]);
             each[count] = colours ? colours[row] : colour;
-            count += p.x >= box.x && p.x <= box.x + box.width && p.y >= box.y && p.y <= box.y + box.height;
+            count += p.x >= box.x && p.x <= box.x + box.width && p.y >= box.y &&
+                     p.y <= box.y + box.height;
         }
     draw_dots(canvas, box, at, count, each, 0);
 }

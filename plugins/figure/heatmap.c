@@ -31,12 +31,13 @@ static void draw(Canvas *canvas, const void *state, size_t panel, Box box)
             WfPoint at = plot_at(&plot, (double)j, (double)i);
             WfColour colour = h->colour[i * across + j];
             double value = h->cells[i * across + j];
-            fill_box(canvas->cr, (Box){at.x - width / 2, at.y - height / 2, width - gap, height - gap},
-                     colour);
+            fill_box(canvas->cr,
+                     (Box){at.x - width / 2, at.y - height / 2, width - gap, height - gap}, colour);
             if (width < 32 || height < TEXT_SIZE + 2 || !isfinite(value))
                 continue;
             value = fabs(value) < 1 ? round(value * 100) / 100 : value;
-            draw_text(canvas->cr, at.x, at.y, number_label(canvas->call, value, fabs(value) < 1000 ? 3 : 6),
+            draw_text(canvas->cr, at.x, at.y,
+                      number_label(canvas->call, value, fabs(value) < 1000 ? 3 : 6),
                       (Pen){CENTRE, .most_width = width, .colour = readable_on(colour)});
         }
 }
@@ -51,7 +52,8 @@ static bool run(WfCall *call, const void *args, void *results)
         return false;
     size_t count = table->rows * table->width;
     if (count == 0 || count > MOST_CELLS)
-        return wf_fail(call, "a heat map takes from 1 to %s cells, not %s; choose rows and columns first",
+        return wf_fail(call,
+                       "a heat map takes from 1 to %s cells, not %s; choose rows and columns first",
                        wf_count(call, MOST_CELLS), wf_count(call, count));
     WfTable *flat = wf_table_new(call, wf_keys_numbered(call, NULL, count));
     double *cells = wf_table_add_numbers(flat, "value", WF_PLAIN);
@@ -61,7 +63,8 @@ static bool run(WfCall *call, const void *args, void *results)
         uint32_t row = table->keys->order[i];
         wf_texts_add(figure, &rows, wf_text(figure, labels[row]));
         for (size_t j = 0; j < table->width; j++)
-            cells[a->transpose ? j * table->rows + i : i * table->width + j] = table->columns[j].numbers[row];
+            cells[a->transpose ? j * table->rows + i : i * table->width + j] =
+                table->columns[j].numbers[row];
     }
     WfShading shading = shade_column(call, figure, flat, flat->columns,
                                      &(Palette){a->palette, CONTINUOUS, .centre = a->centre});
@@ -70,9 +73,12 @@ static bool run(WfCall *call, const void *args, void *results)
                    named_axis(a->transpose ? columns : rows, wf_text(figure, a->y_label)), cells,
                    shading.colour};
     double lines = (double)wf_min(h->y.names.count, MOST_LINES);
-    return figure_finish(call, figure,
-                         (Page){.panel_height = fmax(LINE_HEIGHT * (lines + 6), fmin(26 * (lines + 2), 260)),
-                                .legend = shading.legend, .draw = draw, .state = h});
+    return figure_finish(
+        call, figure,
+        (Page){.panel_height = fmax(LINE_HEIGHT * (lines + 6), fmin(26 * (lines + 2), 260)),
+               .legend = shading.legend,
+               .draw = draw,
+               .state = h});
 }
 
 const WfOp figure_heatmap = {

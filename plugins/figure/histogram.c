@@ -29,7 +29,8 @@ static Histogram count_bins(const WfFigure *figure, const Args *a, const WfColum
     h.count = WF_NEW(figure, double, h.bins);
     for (size_t i = 0; i < a->data->rows; i++)
         if (isfinite(column->numbers[i]))
-            h.count[(size_t)fmin(fmax((column->numbers[i] - h.first) / h.step, 0), (double)h.bins - 1)]++;
+            h.count[(size_t)fmin(fmax((column->numbers[i] - h.first) / h.step, 0),
+                                 (double)h.bins - 1)]++;
     h.lines = figure_numbers(figure, a->x_lines);
     h.x.scale = (Scale){h.first, h.first + h.step * (double)h.bins};
     scale_include(&h.x.scale, h.lines.item, h.lines.count);

@@ -37,8 +37,11 @@ static void draw_scale_bar(const Canvas *canvas, const Map *map, const View *vie
     bool far = known && length >= 1000;
     draw_line(canvas->cr, from, to, 1.5, INK);
     draw_text(canvas->cr, to.x + 4, to.y,
-              wf_format(canvas->call, "%s %s", number_label(canvas->call, far ? length / 1000 : length, 3),
-                        far ? "km" : known ? "m" : "units"),
+              wf_format(canvas->call, "%s %s",
+                        number_label(canvas->call, far ? length / 1000 : length, 3),
+                        far     ? "km"
+                        : known ? "m"
+                                : "units"),
               (Pen){0});
 }
 
@@ -52,7 +55,8 @@ static void draw(Canvas *canvas, const void *state, size_t panel, Box box)
     clip_to(canvas->cr, view.box);
     fill_shapes(canvas, &view, map->figure->shapes, shading->colour);
     size_t layers[2] = {0}; /* of points and of polygons */
-    for (const WfShapes **overlay = map->overlays; overlay < map->overlays + map->overlay_count; overlay++)
+    for (const WfShapes **overlay = map->overlays; overlay < map->overlays + map->overlay_count;
+         overlay++)
         mark_shapes(canvas, &view, *overlay, layers[(*overlay)->polygons]++);
     cairo_restore(canvas->cr);
     draw_scale_bar(canvas, map, &view);
@@ -61,12 +65,14 @@ static void draw(Canvas *canvas, const void *state, size_t panel, Box box)
     if (map->bars && map->bars[panel].y.names.count) {
         double height = fmin(box.height, 1.25 * bars_height(&map->bars[panel]));
         draw_bars(canvas, &map->bars[panel],
-                  (Box){box.x + width + 8, box.y + (box.height - height) / 2, box.width - width - 8, height});
+                  (Box){box.x + width + 8, box.y + (box.height - height) / 2, box.width - width - 8,
+                        height});
     }
 }
 
 /* The table's columns on the shapes' rows. */
-static const WfTable *on_rows(WfCall *call, const WfKeys *keys, const WfTable *table, const uint32_t *rows)
+static const WfTable *on_rows(WfCall *call, const WfKeys *keys, const WfTable *table,
+                              const uint32_t *rows)
 {
     WfTable *moved = wf_table_new(call, keys);
     for (size_t j = 0; j < table->width; j++)
@@ -87,11 +93,13 @@ static const uint32_t *match_rows(WfCall *call, const Args *a, const WfTable *pl
     for (size_t i = 0; i < a->data->rows; i++)
         g_hash_table_insert(index, (void *)a->data->keys->id[i], GSIZE_TO_POINTER(i + 1));
     for (size_t i = 0; i < places->rows; i++)
-        rows[i] = within[i] ? GPOINTER_TO_UINT(g_hash_table_lookup(index, within[i])) - 1 : WF_NO_ROW;
+        rows[i] =
+            within[i] ? GPOINTER_TO_UINT(g_hash_table_lookup(index, within[i])) - 1 : WF_NO_ROW;
     return rows;
 }
 
-static bool note_unmatched(WfCall *call, const WfKeys *shapes, const WfKeys *data, const uint32_t *rows)
+static bool note_unmatched(WfCall *call, const WfKeys *shapes, const WfKeys *data,
+                           const uint32_t *rows)
 {
     uint32_t *drawn = WF_NEW(call, uint32_t, data->count);
     for (size_t i = 0; i < data->count; i++)
@@ -99,17 +107,19 @@ static bool note_unmatched(WfCall *call, const WfKeys *shapes, const WfKeys *dat
     for (uint32_t i = 0; i < shapes->count; i++)
         if (rows[i] != WF_NO_ROW)
             drawn[rows[i]] = i;
-    WfTexts grey = wf_keys_unmatched(call, shapes, rows), lost = wf_keys_unmatched(call, data, drawn);
+    WfTexts grey = wf_keys_unmatched(call, shapes, rows),
+            lost = wf_keys_unmatched(call, data, drawn);
     if (grey.count == shapes->count)
-        return wf_fail(call, "no id of the data (%s) is among those of the boundaries (%s); check "
-                             "the boundaries' id column",
+        return wf_fail(call,
+                       "no id of the data (%s) is among those of the boundaries (%s); check "
+                       "the boundaries' id column",
                        wf_list(call, lost, 3), wf_list(call, grey, 3));
     if (grey.count)
         wf_note(call, "drew in grey %s with no data: %s", wf_counted(call, grey.count, "area"),
                 wf_list(call, grey, IDS_NAMED));
     if (lost.count)
-        wf_note(call, "could not draw %s with no boundary: %s", wf_counted(call, lost.count, "area"),
-                wf_list(call, lost, IDS_NAMED));
+        wf_note(call, "could not draw %s with no boundary: %s",
+                wf_counted(call, lost.count, "area"), wf_list(call, lost, IDS_NAMED));
     return true;
 }
 
@@ -137,22 +147,24 @@ static Extent extent_shown(WfCall *call, const WfShapes *shapes, const WfTable *
                 found++;
             }
         if (!found)
-            wf_fail(call, "cannot zoom to '%s': it is no area's id, nor a name in the %s", zoom.item[z],
-                    places == shapes->attributes ? "boundaries" : "lookup");
+            wf_fail(call, "cannot zoom to '%s': it is no area's id, nor a name in the %s",
+                    zoom.item[z], places == shapes->attributes ? "boundaries" : "lookup");
     }
     if (extent.low.x > extent.high.x)
         wf_fail(call, "the areas to draw have no shapes");
     return extent;
 }
 
-static void add_overlays(WfCall *call, Map *map, const Args *a, const WfShapes *base, WfPoint middle)
+static void add_overlays(WfCall *call, Map *map, const Args *a, const WfShapes *base,
+                         WfPoint middle)
 {
     map->overlay_count = a->overlays.count;
     map->overlays = WF_NEW(map->figure, const WfShapes *, a->overlays.count);
     for (size_t o = 0; o < a->overlays.count; o++) {
         const WfShapes *overlay = a->overlays.item[o];
         if (overlay->geographic != base->geographic)
-            wf_fail(call, "overlay %zu is in %s, but the map is not; read both in one coordinate system",
+            wf_fail(call,
+                    "overlay %zu is in %s, but the map is not; read both in one coordinate system",
                     o + 1, overlay->geographic ? "degrees" : "projected coordinates");
         wf_keep(map->figure, map->overlays[o] = project(call, overlay, middle));
     }
@@ -172,18 +184,22 @@ static void add_bars(WfCall *call, Map *map, const Args *a)
     bars_align(map->bars, shown->width);
 }
 
-/* Sets the figure's data and shadings. Other columns of the data give classes their names and hues. */
+/* Sets the figure's data and shadings. Other columns of the data give classes their names and hues.
+ */
 static bool shade(WfCall *call, WfFigure *figure, const Args *a, const uint32_t *rows)
 {
     const WfTable *chosen = figure_columns(call, figure, a->data, a->columns, false);
     if (!chosen)
         return false;
-    WfTable *shown = wf_table_new(call, figure->shapes->keys), *context = wf_table_new(call, a->data->keys);
+    WfTable *shown = wf_table_new(call, figure->shapes->keys),
+            *context = wf_table_new(call, a->data->keys);
     for (const WfColumn *c = chosen->columns; c < chosen->columns + chosen->width; c++)
-        if (a->columns.count || !(g_str_has_suffix(c->name, "_name") || wf_texts_find(a->coordinates, c->name) >= 0))
+        if (a->columns.count ||
+            !(g_str_has_suffix(c->name, "_name") || wf_texts_find(a->coordinates, c->name) >= 0))
             wf_table_add_from(shown, chosen, c, rows);
     if (shown->width == 0 || shown->width > MOST_MAPS)
-        return wf_fail(call, "a figure takes from 1 to %d maps, not %zu; choose some with `columns`",
+        return wf_fail(call,
+                       "a figure takes from 1 to %d maps, not %zu; choose some with `columns`",
                        MOST_MAPS, shown->width);
     for (const WfColumn *c = a->data->columns; c < a->data->columns + a->data->width; c++)
         if (c->text || wf_table_find(shown, c->name))
@@ -192,7 +208,8 @@ static bool shade(WfCall *call, WfFigure *figure, const Args *a, const uint32_t 
     WfShading *shadings = WF_NEW(figure, WfShading, shown->width);
     Palette palette = {a->palette, a->breaks, a->steps, a->centre, a->colours, a->missing};
     for (size_t j = 0; j < shown->width; j++)
-        shadings[j] = shade_column(call, figure, all, wf_table_find(all, shown->columns[j].name), &palette);
+        shadings[j] =
+            shade_column(call, figure, all, wf_table_find(all, shown->columns[j].name), &palette);
     wf_keep(figure, figure->data = shown);
     figure->shadings = shadings;
     return !wf_failed(call);
@@ -202,15 +219,23 @@ static Page lay_out(Map *map, const Args *a)
 {
     const WfFigure *figure = map->figure;
     size_t count = figure->data->width;
-    size_t across = a->across ? (size_t)a->across : map->bars ? 1 : count > 4 ? 3 : wf_min(count, 2);
+    size_t across = a->across   ? (size_t)a->across
+                    : map->bars ? 1
+                    : count > 4 ? 3
+                                : wf_min(count, 2);
     double width = panel_width(figure, across) * (map->bars ? MAP_SHARE : 1), legends = 0;
-    double aspect = (map->extent.high.y - map->extent.low.y) / (map->extent.high.x - map->extent.low.x);
+    double aspect =
+        (map->extent.high.y - map->extent.low.y) / (map->extent.high.x - map->extent.low.x);
     map->height = width * fmin(fmax(aspect, 0.4), across > 1 || map->bars ? 1.25 : 1.1);
     for (size_t j = 0; j < count; j++)
         legends = fmax(legends, legend_height(&figure->shadings[j].legend, width));
     double height = map->height + SCALE_BAR_HEIGHT + legends;
-    return (Page){count, across, map->bars ? fmax(height, bars_height(map->bars)) : height,
-                  column_titles(figure, figure->data).item, .draw = draw, .state = map};
+    return (Page){count,
+                  across,
+                  map->bars ? fmax(height, bars_height(map->bars)) : height,
+                  column_titles(figure, figure->data).item,
+                  .draw = draw,
+                  .state = map};
 }
 
 static bool run(WfCall *call, const void *args, void *results)
@@ -218,7 +243,8 @@ static bool run(WfCall *call, const void *args, void *results)
     const Args *a = args;
     if (!a->shapes && !a->coordinates.count)
         return wf_fail(call, "a map needs `shapes`, or the `coordinates` of points");
-    const WfShapes *base = a->shapes ? a->shapes : points_of(call, a->lookup ? a->lookup : a->data, a->coordinates);
+    const WfShapes *base =
+        a->shapes ? a->shapes : points_of(call, a->lookup ? a->lookup : a->data, a->coordinates);
     if (!base)
         return false;
     if (base->rows > MOST_SHAPES)
@@ -233,7 +259,8 @@ static bool run(WfCall *call, const void *args, void *results)
     WfPoint middle = middle_of(base);
     wf_keep(figure, figure->shapes = project(call, base, middle));
     Map *map = WF_NEW(figure, Map, 1);
-    *map = (Map){figure, extent_shown(call, figure->shapes, places, rows, a->zoom), metres_per_unit(base)};
+    *map = (Map){figure, extent_shown(call, figure->shapes, places, rows, a->zoom),
+                 metres_per_unit(base)};
     add_overlays(call, map, a, base, middle);
     if (wf_failed(call) || !shade(call, figure, a, rows))
         return false;
@@ -253,18 +280,35 @@ const WfOp figure_map = {
         Args, WF_PORT(Args, shapes, "Polygons or points.", WF_OPTIONAL),
         WF_PORT(Args, data, "The values or classes, matched by id."),
         WF_PARAM(Args, columns, "Names or patterns. By default, all.", WF_OPTIONAL),
-        WF_PARAM(Args, coordinates, "Without shapes: two columns, east then north, of the lookup or else the data.", WF_OPTIONAL),
-        WF_PORT(Args, lookup, "More about each shape, for `by`, `zoom` and `coordinates`.", WF_OPTIONAL),
-        WF_PARAM(Args, by, "For data on larger areas: the column of the lookup, or else of the shapes, that holds their ids.", WF_OPTIONAL),
-        WF_PARAM(Args, palette, "auto goes by the column.", WF_CHOICES("auto", "diverging", "sequential", "categorical")),
+        WF_PARAM(Args, coordinates,
+                 "Without shapes: two columns, east then north, of the lookup or else the data.",
+                 WF_OPTIONAL),
+        WF_PORT(Args, lookup, "More about each shape, for `by`, `zoom` and `coordinates`.",
+                WF_OPTIONAL),
+        WF_PARAM(Args, by,
+                 "For data on larger areas: the column of the lookup, or else of the shapes, that "
+                 "holds their ids.",
+                 WF_OPTIONAL),
+        WF_PARAM(Args, palette, "auto goes by the column.",
+                 WF_CHOICES("auto", "diverging", "sequential", "categorical")),
         WF_PARAM(Args, centre, "The white of the diverging palette.", WF_DEFAULT("0")),
-        WF_PARAM(Args, breaks, "Where the sequential palette changes colour.", WF_CHOICES("quantile", "equal", "continuous")),
-        WF_PARAM(Args, steps, "Colours of the sequential palette.", WF_DEFAULT("7"), WF_AT_LEAST(2), WF_AT_MOST(12)),
-        WF_PARAM(Args, colours, "Fixed colours of categories, in the legend's order, as in HH=#d7191c.", WF_OPTIONAL),
+        WF_PARAM(Args, breaks, "Where the sequential palette changes colour.",
+                 WF_CHOICES("quantile", "equal", "continuous")),
+        WF_PARAM(Args, steps, "Colours of the sequential palette.", WF_DEFAULT("7"), WF_AT_LEAST(2),
+                 WF_AT_MOST(12)),
+        WF_PARAM(Args, colours,
+                 "Fixed colours of categories, in the legend's order, as in HH=#d7191c.",
+                 WF_OPTIONAL),
         WF_PARAM(Args, missing, "What the legend calls grey.", WF_DEFAULT("No data")),
-        WF_PORT(Args, overlays, "Shapes to lay on top, as outlines or markers.", WF_OPTIONAL, WF_ACCEPTS(WF_SHAPES)),
-        WF_PARAM(Args, zoom, "Ids, or names in the lookup or else the shapes, to fill the map with.", WF_OPTIONAL),
-        WF_PORT(Args, beside, "A table with the same columns, whose highest and lowest rows are drawn beside each map.", WF_OPTIONAL),
+        WF_PORT(Args, overlays, "Shapes to lay on top, as outlines or markers.", WF_OPTIONAL,
+                WF_ACCEPTS(WF_SHAPES)),
+        WF_PARAM(Args, zoom,
+                 "Ids, or names in the lookup or else the shapes, to fill the map with.",
+                 WF_OPTIONAL),
+        WF_PORT(Args, beside,
+                "A table with the same columns, whose highest and lowest rows are drawn beside "
+                "each map.",
+                WF_OPTIONAL),
         WF_PARAM(Args, beside_label, "What those rows measure.", WF_OPTIONAL),
         WF_PARAM(Args, across, "Maps in each row.", WF_OPTIONAL, WF_AT_LEAST(1), WF_AT_MOST(6)),
         PAGE_PARAMS(Args)),

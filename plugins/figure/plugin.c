@@ -10,4 +10,5 @@ extern const WfOp figure_write_pdf;
 extern const WfOp figure_write_png;
 extern const WfOp figure_write_svg;
 
-WF_PLUGIN(&figure_bar, &figure_heatmap, &figure_histogram, &figure_line, &figure_map, &figure_scatter, &figure_write_pdf, &figure_write_png, &figure_write_svg);
+WF_PLUGIN(&figure_bar, &figure_heatmap, &figure_histogram, &figure_line, &figure_map,
+          &figure_scatter, &figure_write_pdf, &figure_write_png, &figure_write_svg);

@@ -16,7 +16,8 @@ static size_t point_count(const WfShapes *shapes)
 void extent_include(Extent *extent, const WfShapes *shapes, size_t row)
 {
     const WfPoint *end = shapes->points + shapes->first_point[shapes->first_ring[row + 1]];
-    for (const WfPoint *p = shapes->points + shapes->first_point[shapes->first_ring[row]]; p < end; p++)
+    for (const WfPoint *p = shapes->points + shapes->first_point[shapes->first_ring[row]]; p < end;
+         p++)
         *extent = (Extent){{MIN(extent->low.x, p->x), MIN(extent->low.y, p->y)},
                            {MAX(extent->high.x, p->x), MAX(extent->high.y, p->y)}};
 }
@@ -96,6 +97,7 @@ const WfShapes *points_of(WfCall *call, const WfTable *table, WfTexts coordinate
         shapes->first_ring[i + 1] = shapes->first_point[count] = count;
     }
     if (count < table->rows)
-        wf_note(call, "left out %s without coordinates", wf_counted(call, table->rows - count, "row"));
+        wf_note(call, "left out %s without coordinates",
+                wf_counted(call, table->rows - count, "row"));
     return shapes;
 }

@@ -44,7 +44,8 @@ static bool write_svg(WfCall *call, const void *args, void *results)
 {
     (void)results;
     const WfFigure *figure = ((const Args *)args)->figure;
-    cairo_surface_t *surface = cairo_svg_surface_create(wf_output_path(call), figure->width, figure->height);
+    cairo_surface_t *surface =
+        cairo_svg_surface_create(wf_output_path(call), figure->width, figure->height);
     cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PT);
     return draw_on(call, figure, surface);
 }
@@ -53,7 +54,8 @@ static bool write_pdf(WfCall *call, const void *args, void *results)
 {
     (void)results;
     const WfFigure *figure = ((const Args *)args)->figure;
-    cairo_surface_t *surface = cairo_pdf_surface_create(wf_output_path(call), figure->width, figure->height);
+    cairo_surface_t *surface =
+        cairo_pdf_surface_create(wf_output_path(call), figure->width, figure->height);
     /* A fixed date, so that a rerun writes the same bytes. */
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, "2000-01-01T00:00:00Z");
     return draw_on(call, figure, surface);
@@ -67,7 +69,8 @@ const WfOp figure_write_png = {
     .summary = "Writes a figure as pixels.",
     .example = "scree.png: {from: eigenvalue_chart, dpi: 300}",
     WF_ARGS(Args, FIGURE_PORT,
-            WF_PARAM(Args, dpi, "Pixels to the inch.", WF_DEFAULT("200"), WF_AT_LEAST(36), WF_AT_MOST(1200))),
+            WF_PARAM(Args, dpi, "Pixels to the inch.", WF_DEFAULT("200"), WF_AT_LEAST(36),
+                     WF_AT_MOST(1200))),
     .run = write_png,
 };
 

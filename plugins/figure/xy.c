@@ -92,7 +92,8 @@ static void add_point(Chart *chart, Series *series, double x, double y)
     scale_include(&chart->y.scale, &y, shown);
 }
 
-/* One line through the rows, from left to right; with `groups`, only through those of its colour. */
+/* One line through the rows, from left to right; with `groups`, only through those of its colour.
+ */
 static Series *add_line(Chart *chart, const double *x, const double *y, size_t rows,
                         const WfColour *groups, WfColour colour)
 {
@@ -133,9 +134,9 @@ static void add_trend(Chart *chart)
     line->joined = true;
     for (int end = 0; end < 2 && xx > 0; end++) {
         double share = mean_y + xy / xx * (end - mean_x);
-        line->points[line->count++] = (WfPoint){
-            end ? across.high : across.low,
-            up.log ? up.low * pow(up.high / up.low, share) : up.low + share * (up.high - up.low)};
+        line->points[line->count++] =
+            (WfPoint){end ? across.high : across.low, up.log ? up.low * pow(up.high / up.low, share)
+                                                             : up.low + share * (up.high - up.low)};
     }
 }
 
@@ -172,7 +173,8 @@ static void add_data(Chart *chart, const Args *a, const double *x, const WfTable
         chart->legend = shading.legend;
     }
     if (by && ys->width > 1)
-        wf_fail(chart->call, "`colour` needs one column in `y`, since colours would tell them apart");
+        wf_fail(chart->call,
+                "`colour` needs one column in `y`, since colours would tell them apart");
     else if (by && joined && shading.legend.swatch_count > MOST_SERIES)
         wf_fail(chart->call, "column '%s' makes more than %d lines", by->name, MOST_SERIES);
     for (size_t j = 0; j < ys->width && !wf_failed(chart->call); j++) {
@@ -204,7 +206,8 @@ static void add_curves(Chart *chart, const Args *a, size_t colours_used)
         WfColour colour = category_colour(colours_used + j);
         add_line(chart, x, ys->columns[j].numbers, ys->rows, NULL, colour)->marked = false;
         if (a->curve_y.count)
-            legend_add(chart->figure, &chart->legend, column_title(chart->call, &ys->columns[j]), colour);
+            legend_add(chart->figure, &chart->legend, column_title(chart->call, &ys->columns[j]),
+                       colour);
     }
 }
 
@@ -221,11 +224,13 @@ static bool run(WfCall *call, const void *args, void *results)
     bool joined = g_str_equal(wf_op(call)->name, "figure.line");
     WfFigure *figure = FIGURE_BEGIN(call, a, results);
     Chart *chart = WF_NEW(figure, Chart, 1);
-    *chart = (Chart){call, figure,
+    *chart = (Chart){call,
+                     figure,
                      {{INFINITY, -INFINITY, a->log_x, true}, wf_text(figure, a->x_label)},
                      {{INFINITY, -INFINITY, a->log_y}, wf_text(figure, a->y_label)},
                      .x_lines = figure_numbers(figure, a->x_lines),
-                     .y_lines = figure_numbers(figure, a->y_lines), .diagonal = a->diagonal};
+                     .y_lines = figure_numbers(figure, a->y_lines),
+                     .diagonal = a->diagonal};
     const double *x = x_values(chart, a->data, a->x);
     const WfTable *ys = x ? figure_columns(call, figure, a->data, a->y, true) : NULL;
     if (!ys)
@@ -236,38 +241,42 @@ static bool run(WfCall *call, const void *args, void *results)
         chart->y.title = column_title(figure, ys->columns);
     add_data(chart, a, x, ys, joined);
     if (chart->left_out)
-        wf_note(call, "left out %s with a missing value%s", wf_counted(call, chart->left_out, "point"),
+        wf_note(call, "left out %s with a missing value%s",
+                wf_counted(call, chart->left_out, "point"),
                 a->log_x || a->log_y ? ", or one that a log axis cannot show" : "");
     if (a->trend && chart->count)
         add_trend(chart);
     if (a->curve || a->curve_y.count)
         add_curves(chart, a, ys->width);
-    chart->x.scale = finish_scale(chart->x.scale, a->x_lines, a->from_zero && !chart->x.names.count);
+    chart->x.scale =
+        finish_scale(chart->x.scale, a->x_lines, a->from_zero && !chart->x.names.count);
     chart->y.scale = finish_scale(chart->y.scale, a->y_lines, a->from_zero);
     return figure_finish(call, figure,
                          (Page){.panel_height = fmax(figure->width * (joined ? 0.45 : 0.66), 130),
-                                .legend = chart->legend, .draw = draw, .state = chart});
+                                .legend = chart->legend,
+                                .draw = draw,
+                                .state = chart});
 }
 
 #define XY_ARGS                                                                                    \
-    WF_ARGS(Args, WF_PORT(Args, data, "The table."),                                               \
-            WF_PARAM(Args, x, "The column along the bottom. By default, the ids.", WF_OPTIONAL),   \
-            WF_PARAM(Args, y, "The columns up the side, one series each."),                        \
-            WF_PARAM(Args, colour, "A column that colours points, or splits lines.", WF_OPTIONAL), \
-            WF_PARAM(Args, colours, "Fixed colours of categories, as in HH=#d7191c.", WF_OPTIONAL), \
-            WF_PORT(Args, curve, "A table of fitted lines to lay on top.", WF_OPTIONAL),           \
-            WF_PARAM(Args, curve_x, "The fitted lines' x column. By default, x.", WF_OPTIONAL),    \
-            WF_PARAM(Args, curve_y, "Their y columns, in curve or else in data.", WF_OPTIONAL),    \
-            WF_PARAM(Args, trend, "Add the least-squares line of the first series."),              \
-            WF_PARAM(Args, diagonal, "Add the line y = x."),                                       \
-            WF_PARAM(Args, x_lines, "Values of x to mark with dashed lines.", WF_OPTIONAL),        \
-            WF_PARAM(Args, y_lines, "Values of y to mark with dashed lines.", WF_OPTIONAL),        \
-            WF_PARAM(Args, log_x, "Use a log scale for x."),                                       \
-            WF_PARAM(Args, log_y, "Use a log scale for y."),                                       \
-            WF_PARAM(Args, from_zero, "Make both axes reach zero."),                               \
-            WF_PARAM(Args, x_label, "By default, the column's name.", WF_OPTIONAL),                \
-            WF_PARAM(Args, y_label, "By default, the column's name.", WF_OPTIONAL),                \
-            PAGE_PARAMS(Args))
+    WF_ARGS(                                                                                       \
+        Args, WF_PORT(Args, data, "The table."),                                                   \
+        WF_PARAM(Args, x, "The column along the bottom. By default, the ids.", WF_OPTIONAL),       \
+        WF_PARAM(Args, y, "The columns up the side, one series each."),                            \
+        WF_PARAM(Args, colour, "A column that colours points, or splits lines.", WF_OPTIONAL),     \
+        WF_PARAM(Args, colours, "Fixed colours of categories, as in HH=#d7191c.", WF_OPTIONAL),    \
+        WF_PORT(Args, curve, "A table of fitted lines to lay on top.", WF_OPTIONAL),               \
+        WF_PARAM(Args, curve_x, "The fitted lines' x column. By default, x.", WF_OPTIONAL),        \
+        WF_PARAM(Args, curve_y, "Their y columns, in curve or else in data.", WF_OPTIONAL),        \
+        WF_PARAM(Args, trend, "Add the least-squares line of the first series."),                  \
+        WF_PARAM(Args, diagonal, "Add the line y = x."),                                           \
+        WF_PARAM(Args, x_lines, "Values of x to mark with dashed lines.", WF_OPTIONAL),            \
+        WF_PARAM(Args, y_lines, "Values of y to mark with dashed lines.", WF_OPTIONAL),            \
+        WF_PARAM(Args, log_x, "Use a log scale for x."),                                           \
+        WF_PARAM(Args, log_y, "Use a log scale for y."),                                           \
+        WF_PARAM(Args, from_zero, "Make both axes reach zero."),                                   \
+        WF_PARAM(Args, x_label, "By default, the column's name.", WF_OPTIONAL),                    \
+        WF_PARAM(Args, y_label, "By default, the column's name.", WF_OPTIONAL), PAGE_PARAMS(Args))
 
 const WfOp figure_scatter = {
     .name = "figure.scatter",

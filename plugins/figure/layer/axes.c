@@ -49,7 +49,8 @@ static void draw_x(const Canvas *canvas, const Plot *plot, WfTexts names, double
     Box box = plot->box;
     double base = box.y + box.height, middle = base + TICK + LINE_HEIGHT / 2;
     for (size_t i = 0; i < names.count; i += stride(names, box.width))
-        draw_text(cr, scale_at(&plot->x, (double)i), upright_room ? base + GAP : middle, names.item[i],
+        draw_text(cr, scale_at(&plot->x, (double)i), upright_room ? base + GAP : middle,
+                  names.item[i],
                   upright_room ? (Pen){RIGHT, .most_width = upright_room, .upwards = true}
                                : (Pen){CENTRE});
     if (names.count)
@@ -76,7 +77,8 @@ Plot draw_axes(const Canvas *canvas, Box box, Axis x, Axis y)
     beside = fmax(beside, y.room);
     double left = beside + GAP + (y.title ? LINE_HEIGHT + GAP : 0);
     double width = box.width - left - 2 * GAP, longest = widest(x.names.item, x.names.count);
-    double upright = (longest + 2) * (double)x.names.count > width ? fmin(longest, 0.4 * box.height) : 0;
+    double upright =
+        (longest + 2) * (double)x.names.count > width ? fmin(longest, 0.4 * box.height) : 0;
     double below = GAP + (upright ? upright : LINE_HEIGHT) + (x.title ? LINE_HEIGHT : 0);
     Plot plot = {{box.x + left, box.y + TICK, width, box.height - below - TICK}, x.scale, y.scale};
     double top = plot.box.y, base = top + plot.box.height;

@@ -53,8 +53,8 @@ WfColour mix_colours(WfColour a, WfColour b, double share_of_b)
 
 WfColour readable_on(WfColour background)
 {
-    double luma =
-        0.3 * channel(background, 16) + 0.59 * channel(background, 8) + 0.11 * channel(background, 0);
+    double luma = 0.3 * channel(background, 16) + 0.59 * channel(background, 8) +
+                  0.11 * channel(background, 0);
     return luma > 0.5 ? INK : WHITE;
 }
 

@@ -60,7 +60,8 @@ static void paint_band(void *context, WfRange rows)
                           (WfColour)(ink.green / ink.cover) << 8 | (WfColour)(ink.blue / ink.cover);
         if (!job->colours) {
             double density = fmin(log(fmax(ink.cover, 1)) / crowd, 1);
-            colour = mix_colours(mix_colours(colour, WHITE, 0.35), mix_colours(colour, 0, 0.75), density);
+            colour = mix_colours(mix_colours(colour, WHITE, 0.35), mix_colours(colour, 0, 0.75),
+                                 density);
         }
         double alpha = fmin(ink.cover, 1);
         job->raster.pixels[rows.begin * width + p] =

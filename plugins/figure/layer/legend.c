@@ -40,7 +40,8 @@ static void draw_ramp(cairo_t *cr, const WfLegend *legend, Box bar)
     cairo_rectangle(cr, bar.x, bar.y, bar.width, bar.height);
     cairo_stroke(cr);
     double free_from = -INFINITY, base = bar.y + bar.height;
-    for (const WfLegendEntry *tick = legend->ticks; tick < legend->ticks + legend->tick_count; tick++) {
+    for (const WfLegendEntry *tick = legend->ticks; tick < legend->ticks + legend->tick_count;
+         tick++) {
         double x = bar.x + tick->at * bar.width, half = text_width(tick->label) / 2;
         if (x - half < free_from)
             continue;
@@ -63,7 +64,8 @@ void draw_legend(cairo_t *cr, const WfLegend *legend, Box box)
     double left = box.x + (box.width - column * (double)wf_chunks(legend->swatch_count, lines)) / 2;
     for (size_t i = 0; i < legend->swatch_count; i++) {
         size_t place = i / lines;
-        double x = left + column * (double)place, y = top + LINE_HEIGHT * ((double)(i % lines) + 0.5);
+        double x = left + column * (double)place,
+               y = top + LINE_HEIGHT * ((double)(i % lines) + 0.5);
         fill_box(cr, (Box){x, y - SWATCH / 2, SWATCH, SWATCH}, legend->swatches[i].colour);
         draw_text(cr, x + 1.5 * SWATCH, y, legend->swatches[i].label,
                   (Pen){.most_width = column - 2 * SWATCH});

@@ -67,8 +67,9 @@ bool figure_finish(WfCall *call, WfFigure *figure, Page page)
     *layout = (Layout){figure, page, MARGIN + (figure->title ? TITLE_HEIGHT : 0),
                        (page.headings ? HEADING_HEIGHT : 0) + page.panel_height + GUTTER,
                        legend_height(&page.legend, figure->width - 2 * MARGIN)};
-    figure->height = layout->top + layout->row_height * (double)wf_chunks(page.panels, page.across) -
-                     GUTTER + layout->legend_height + MARGIN;
+    figure->height = layout->top +
+                     layout->row_height * (double)wf_chunks(page.panels, page.across) - GUTTER +
+                     layout->legend_height + MARGIN;
     figure->draw = draw_page;
     figure->state = layout;
     return !wf_failed(call);
@@ -78,15 +79,17 @@ const WfTable *figure_columns(WfCall *call, const WfFigure *figure, const WfTabl
                               WfTexts names, bool numbers)
 {
     if (names.count) {
-        const WfResults *chosen = wf_invoke(
-            call, "table.select", WF_SETTINGS({"data", .value = table}, {"columns", .items = names}));
+        const WfResults *chosen =
+            wf_invoke(call, "table.select",
+                      WF_SETTINGS({"data", .value = table}, {"columns", .items = names}));
         if (!chosen)
             return NULL;
         table = wf_result(chosen, "data");
     }
     WfTable *view = wf_table_new(call, table->keys);
     for (const WfColumn *c = table->columns; c < table->columns + table->width; c++)
-        if (!numbers || c->numbers || (wf_texts_find(names, c->name) >= 0 && number_column(call, table, c->name)))
+        if (!numbers || c->numbers ||
+            (wf_texts_find(names, c->name) >= 0 && number_column(call, table, c->name)))
             wf_table_add_from(view, table, c, NULL);
     if (view->width == 0)
         wf_fail(call, "the table has no columns%s to draw", numbers ? " of numbers" : "");

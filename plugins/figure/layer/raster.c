@@ -15,7 +15,8 @@ Raster raster_new(const Canvas *canvas, Box box)
     double per = is_vector(canvas->cr) ? fmin(PRINT_PIXELS_PER_POINT,
                                               sqrt(MOST_PRINT_PIXELS / (box.width * box.height)))
                                        : matrix.xx;
-    size_t width = (size_t)fmax(box.width * per, 0) + 2, height = (size_t)fmax(box.height * per, 0) + 2;
+    size_t width = (size_t)fmax(box.width * per, 0) + 2,
+           height = (size_t)fmax(box.height * per, 0) + 2;
     box = (Box){floor(box.x * per) / per, floor(box.y * per) / per, (double)width / per,
                 (double)height / per};
     return (Raster){box, per, width, height, WF_NEW(canvas->call, uint32_t, width * height)};
@@ -24,9 +25,9 @@ Raster raster_new(const Canvas *canvas, Box box)
 void raster_paint(const Canvas *canvas, Raster raster)
 {
     cairo_t *cr = canvas->cr;
-    cairo_surface_t *image =
-        cairo_image_surface_create_for_data((uint8_t *)raster.pixels, CAIRO_FORMAT_ARGB32,
-                                            (int)raster.width, (int)raster.height, 4 * (int)raster.width);
+    cairo_surface_t *image = cairo_image_surface_create_for_data(
+        (uint8_t *)raster.pixels, CAIRO_FORMAT_ARGB32, (int)raster.width, (int)raster.height,
+        4 * (int)raster.width);
     cairo_save(cr);
     cairo_translate(cr, raster.box.x, raster.box.y);
     cairo_scale(cr, 1 / raster.per_point, 1 / raster.per_point);

@@ -32,8 +32,9 @@ Scale scale_padded(Scale scale, double share)
 
 double scale_at(const Scale *scale, double value)
 {
-    double share = scale->log ? (log(value) - log(scale->low)) / (log(scale->high) - log(scale->low))
-                              : (value - scale->low) / (scale->high - scale->low);
+    double share = scale->log
+                       ? (log(value) - log(scale->low)) / (log(scale->high) - log(scale->low))
+                       : (value - scale->low) / (scale->high - scale->low);
     return scale->from + share * (scale->to - scale->from);
 }
 
@@ -56,7 +57,8 @@ const char *number_label(const void *owner, double value, int digits)
 static void add_tick(const void *owner, Ticks *ticks, const Scale *scale, double value)
 {
     double slack = 1e-9 * (scale->log ? value : scale->high - scale->low);
-    if (ticks->count == MOST_TICKS || !(value >= scale->low - slack && value <= scale->high + slack))
+    if (ticks->count == MOST_TICKS ||
+        !(value >= scale->low - slack && value <= scale->high + slack))
         return;
     ticks->value[ticks->count] = value;
     ticks->label[ticks->count++] = number_label(owner, value, 13);
@@ -68,7 +70,8 @@ Ticks scale_ticks(const void *owner, const Scale *scale, double wanted)
     wanted = CLAMP(wanted, 3, MOST_TICKS / 2.0);
     double decades = scale->log ? log10(scale->high) - log10(scale->low) : 0;
     bool by_powers = decades >= 1;
-    double step = by_powers ? ceil(decades / wanted) : round_step((scale->high - scale->low) / wanted);
+    double step =
+        by_powers ? ceil(decades / wanted) : round_step((scale->high - scale->low) / wanted);
     step = scale->whole ? fmax(step, 1) : step;
     double first = floor((by_powers ? log10(scale->low) : scale->low) / step);
     for (int i = 0; i < MOST_TICKS; i++) {

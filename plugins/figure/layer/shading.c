@@ -88,8 +88,8 @@ static WfShading shade_in_steps(const void *owner, const double *x, size_t count
     return (WfShading){colour, legend};
 }
 
-static WfShading shade_numbers(WfCall *call, const void *owner, const WfColumn *column, size_t count,
-                               const Palette *palette)
+static WfShading shade_numbers(WfCall *call, const void *owner, const WfColumn *column,
+                               size_t count, const Palette *palette)
 {
     const double *x = column->numbers;
     Scale range = EMPTY_SCALE;
@@ -144,13 +144,15 @@ typedef struct {
 
 static Categories find_categories(WfCall *call, const char *const *text, size_t rows, WfTexts fixed)
 {
-    Categories found = {0, WF_NEW(call, Category, rows + fixed.count), WF_NEW(call, uint32_t, rows)};
+    Categories found = {0, WF_NEW(call, Category, rows + fixed.count),
+                        WF_NEW(call, uint32_t, rows)};
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t f = 0; f < fixed.count; f++) {
         const char *equals = strrchr(fixed.item[f], '=');
         PangoColor c;
         if (!equals || !pango_color_parse(&c, equals + 1)) {
-            wf_fail(call, "'%s' is not a category and its colour, such as 'HH=#d7191c'", fixed.item[f]);
+            wf_fail(call, "'%s' is not a category and its colour, such as 'HH=#d7191c'",
+                    fixed.item[f]);
             continue;
         }
         const char *code = wf_text_n(call, fixed.item[f], (size_t)(equals - fixed.item[f]));
@@ -175,7 +177,8 @@ static Categories find_categories(WfCall *call, const char *const *text, size_t 
 }
 
 /* If the classes nest in the table's first classes, each takes a shade of its parent's colour. */
-static void relate_hues(WfCall *call, const WfTable *table, const WfColumn *column, Categories classes)
+static void relate_hues(WfCall *call, const WfTable *table, const WfColumn *column,
+                        Categories classes)
 {
     const WfColumn *top = table->columns;
     while (top < column && !(top->role == WF_CLASS && top->text))
@@ -184,10 +187,12 @@ static void relate_hues(WfCall *call, const WfTable *table, const WfColumn *colu
         return;
     Categories parents = find_categories(call, top->text, table->rows, (WfTexts){0});
     for (size_t i = 0; i < table->rows; i++)
-        if (classes.of[i] != WF_NO_CLASS && (parents.of[i] == WF_NO_CLASS ||
-                                             parents.of[i] != parents.of[classes.item[classes.of[i]].row]))
+        if (classes.of[i] != WF_NO_CLASS &&
+            (parents.of[i] == WF_NO_CLASS ||
+             parents.of[i] != parents.of[classes.item[classes.of[i]].row]))
             return;
-    double *children = WF_NEW(call, double, parents.count), *done = WF_NEW(call, double, parents.count);
+    double *children = WF_NEW(call, double, parents.count),
+           *done = WF_NEW(call, double, parents.count);
     for (size_t c = 0; c < classes.count; c++)
         children[parents.of[classes.item[c].row]]++;
     for (size_t c = 0; c < classes.count; c++) {
@@ -212,8 +217,10 @@ static WfShading shade_categories(WfCall *call, const void *owner, const WfTable
     const WfColumn *names = wf_table_find(table, wf_format(call, "%s_name", column->name));
     if (found.count > MOST_SWATCHES)
         legend_add(owner, &legend,
-                   wf_format(call, "%s categories; colours repeat", wf_count(call, found.count)), WHITE);
-    for (const Category *c = found.item; found.count <= MOST_SWATCHES && c < found.item + found.count; c++) {
+                   wf_format(call, "%s categories; colours repeat", wf_count(call, found.count)),
+                   WHITE);
+    for (const Category *c = found.item;
+         found.count <= MOST_SWATCHES && c < found.item + found.count; c++) {
         const char *name = names && names->text && c->size ? names->text[c->row] : NULL;
         legend_add(owner, &legend,
                    wf_format(call, "%s%s%s (%s)", c->code, name ? " " : "", name ? name : "",

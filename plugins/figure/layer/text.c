@@ -38,7 +38,8 @@ static PangoLayout *lay_out(const char *text, Pen pen, WfPoint *size)
     if (g_utf8_strlen(valid, -1) > MOST_CHARACTERS)
         *g_utf8_offset_to_pointer(valid, MOST_CHARACTERS) = '\0';
     pango_layout_set_text(layout, valid, -1);
-    pango_layout_set_width(layout, pen.most_width > 0 ? (int)(pen.most_width * PANGO_SCALE) + 1 : -1);
+    pango_layout_set_width(layout,
+                           pen.most_width > 0 ? (int)(pen.most_width * PANGO_SCALE) + 1 : -1);
     int width, height;
     pango_layout_get_size(layout, &width, &height);
     *size = (WfPoint){pango_units_to_double(width), pango_units_to_double(height)};

@@ -96,9 +96,9 @@ static cairo_surface_t *rasterise(WfCall *call, const WfFigure *figure, double d
         return NULL;
     }
     size_t size = (size_t)(width * height) * sizeof(uint32_t);
-    cairo_surface_t *image =
-        cairo_image_surface_create_for_data(memset(wf_alloc(call, size, 1), 0xff, size),
-                                            CAIRO_FORMAT_RGB24, (int)width, (int)height, 4 * (int)width);
+    cairo_surface_t *image = cairo_image_surface_create_for_data(
+        memset(wf_alloc(call, size, 1), 0xff, size), CAIRO_FORMAT_RGB24, (int)width, (int)height,
+        4 * (int)width);
     wf_defer(call, destroy_image, image);
     cairo_t *cr = cairo_create(image);
     cairo_scale(cr, dpi / 72, dpi / 72);
