@@ -9,12 +9,15 @@ params:
   id: {type: text, help: "The id column, where the choice is not plain."}
   columns: {type: list, help: "The variables to use, as names or patterns. By default, all numbers."}
   exclude: {type: list, help: "Variables to leave out."}
+  denominators: {type: file, help: "A table of variable, denominator that chooses the variables and makes them percentages."}
+  missing: {type: text, help: "What to do about missing values: drop_areas, drop_variables, mean, median or zero. By default, stop."}
   k: {default: 10, help: "Links that each area keeps."}
   dimensions: {default: 10, help: "Eigenvectors to find."}
 
 steps:
   census:       {use: read.table, path: $data, id: $id}
-  variables:    {use: table.select, data: census, columns: $columns, exclude: $exclude}
+  variables:    {use: parts/variables, data: census, columns: $columns, exclude: $exclude,
+                 denominators: $denominators, missing: $missing, units: as_given}
   scaled:       {use: standardise.zscore, data: variables}
   distance:     {use: distance.euclidean, data: scaled}
   similarity:   {use: kernel.inverse, distance: distance}

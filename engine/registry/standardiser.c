@@ -23,6 +23,7 @@ typedef struct {
     const WfOp *op;
     const void *args;
     const WfTable *variables;
+    const WfTable *sorted; /* for an operation that keeps values */
     bool *constant;
     size_t count;       /* of statistics */
     double *statistics; /* by variable */
@@ -33,7 +34,10 @@ typedef struct {
 static WfSample sample_of(const Job *job, size_t j, int thread)
 {
     const WfColumn *column = &job->variables->columns[j];
-    return (WfSample){job->variables->rows, column->numbers, column->name, job->call, thread};
+    WfSample sample = {job->variables->rows, column->numbers, column->name, job->call, thread};
+    if (job->sorted)
+        sample.sorted = (WfNumbers){job->sorted->rows, job->sorted->columns[j].numbers};
+    return sample;
 }
 
 static void find_constant(void *context, WfRange range)
@@ -70,17 +74,55 @@ static const WfTable *without_constants(Job *job)
     return varying;
 }
 
-/* The variables that were fitted, by name, in the order they were fitted in. */
-static const WfTable *as_fitted(WfCall *call, const WfTable *data, const WfTable *fitted)
+static void fit_column(void *context, WfRange range)
 {
-    WfTable *chosen = wf_table_new(call, data->keys);
-    for (size_t p = 0; p < fitted->rows; p++) {
-        const char *name = fitted->keys->id[fitted->keys->order[p]];
-        if (!wf_table_numbers(call, data, name))
-            return NULL;
-        wf_table_add_from(chosen, data, wf_table_find(data, name), NULL);
+    const Job *job = context;
+    WfSample column = sample_of(job, range.begin, range.thread);
+    job->op->fit(job->args, &column, job->statistics + range.begin * job->count);
+}
+
+/* One row a variable, one column a statistic. */
+static const WfTable *fit_statistics(Job *job)
+{
+    WfCall *call = job->call;
+    WfTexts names = wf_column_names(call, job->variables->columns, job->variables->width);
+    if (job->op->fit && !wf_parallel(call, names.count, 1, fit_column, job))
+        return NULL;
+    WfTable *table = wf_table_new(call, wf_keys_new(call, "variable", names.count, names.item));
+    for (size_t s = 0; s < job->count; s++) {
+        double *column = wf_table_add_numbers(table, job->op->statistics[s], WF_STATISTIC);
+        for (size_t j = 0; j < names.count; j++)
+            column[j] = job->statistics[j * job->count + s];
     }
-    return chosen;
+    wf_table_add_labels(table, job->variables->columns);
+    return job->op->review ? job->op->review(call, job->args, table) : table;
+}
+
+static void sort_column(void *context, WfRange range)
+{
+    WfTable *table = context;
+    WfColumn *column = &table->columns[range.begin];
+    column->numbers = wf_sorted(table, column->numbers, table->rows);
+}
+
+/* Each column sorted by itself, so that no row is an area. */
+static const WfTable *sort_columns(WfCall *call, const WfTable *variables)
+{
+    WfTable *table = wf_table_new(call, wf_keys_numbered(call, NULL, variables->rows));
+    for (size_t j = 0; j < variables->width; j++)
+        wf_table_add(table, variables->columns[j]);
+    return wf_parallel(call, table->width, 1, sort_column, table) ? table : NULL;
+}
+
+/* The variables that were fitted, in the order they were fitted in. */
+static const WfTable *as_fitted(const Job *job, const WfTable *data, const WfTable *fitted)
+{
+    WfCall *call = job->call;
+    if (job->op->keeps_values) {
+        WfTexts names = wf_column_names(call, fitted->columns, fitted->width);
+        fitted = wf_table_new(call, wf_keys_new(call, NULL, names.count, names.item));
+    }
+    return wf_table_as_fitted(call, data, fitted);
 }
 
 static bool take_statistics(const Job *job, const WfTable *fitted)
@@ -95,22 +137,39 @@ static bool take_statistics(const Job *job, const WfTable *fitted)
     return true;
 }
 
-static void fit_column(void *context, WfRange range)
+/* Readies the job to apply what is given, or else what it fits now; returns that. */
+static const WfTable *settle(Job *job, const WfTable *given)
 {
-    const Job *job = context;
-    WfSample column = sample_of(job, range.begin, range.thread);
-    job->op->fit(job->args, &column, job->statistics + range.begin * job->count);
+    WfCall *call = job->call;
+    if (job->op->keeps_values) {
+        const WfTable *values = given ? wf_table_variables(call, given) : job->variables;
+        if (values && values->width != job->variables->width)
+            wf_fail(call, "'fitted' must hold only numbers, one column a variable");
+        return job->sorted = wf_failed(call) ? NULL : sort_columns(call, values);
+    }
+    const WfTable *fitted = given ? given : fit_statistics(job);
+    if (fitted && fitted->rows < job->variables->width)
+        job->variables = as_fitted(job, job->variables, fitted);
+    return fitted && job->variables && take_statistics(job, fitted) ? fitted : NULL;
+}
+
+WF_VECTORISED static bool all_finite(const double *x, size_t count)
+{
+    size_t finite = 0;
+    for (size_t i = 0; i < count; i++)
+        finite += fabs(x[i]) < INFINITY;
+    return finite == count;
 }
 
 static void check_finite(const Job *job, const WfSample *column, const double *scaled)
 {
-    for (size_t i = 0; i < column->count; i++)
-        if (!isfinite(scaled[i])) {
-            wf_fail(job->call, "%s has no value for '%s' of area '%s', which is %s", job->op->name,
-                    column->name, job->variables->keys->id[i],
-                    wf_number_text(job->call, column->x[i]));
-            return;
-        }
+    if (all_finite(scaled, column->count))
+        return;
+    size_t i = 0;
+    while (isfinite(scaled[i]))
+        i++;
+    wf_fail(job->call, "%s has no value for '%s' of area '%s', which is %s", job->op->name,
+            column->name, job->variables->keys->id[i], wf_number_text(job->call, column->x[i]));
 }
 
 static void apply_columns(void *context, WfRange range)
@@ -131,19 +190,6 @@ static void apply_columns(void *context, WfRange range)
     }
 }
 
-static const WfTable *fitted_table(const Job *job)
-{
-    WfTexts names = wf_column_names(job->call, job->variables->columns, job->variables->width);
-    WfTable *table =
-        wf_table_new(job->call, wf_keys_new(job->call, "variable", names.count, names.item));
-    for (size_t s = 0; s < job->count; s++) {
-        double *column = wf_table_add_numbers(table, job->op->statistics[s], WF_STATISTIC);
-        for (size_t j = 0; j < names.count; j++)
-            column[j] = job->statistics[j * job->count + s];
-    }
-    return table;
-}
-
 static bool run(WfCall *unused, WfCall *call, void *args, const void *keys, void *results)
 {
     (void)unused;
@@ -151,24 +197,23 @@ static bool run(WfCall *unused, WfCall *call, void *args, const void *keys, void
     const WfOp *op = wf_op(call);
     Job job = {.call = call, .op = op, .args = args};
     job.variables =
-        in->fitted ? as_fitted(call, in->data, in->fitted) : wf_table_variables(call, in->data);
-    if (job.variables && op->fit && !in->fitted)
+        in->fitted ? as_fitted(&job, in->data, in->fitted) : wf_table_variables(call, in->data);
+    if (job.variables && (op->fit || op->keeps_values) && !in->fitted)
         job.variables = without_constants(&job);
     if (!job.variables || (op->prepare && !op->prepare(call, args, (void *)job.variables)))
         return false;
 
-    size_t n = job.variables->rows, width = job.variables->width;
     job.count = op->statistics ? g_strv_length((char **)op->statistics) : 0;
-    job.statistics = WF_NEW(call, double, width *job.count);
-    if (in->fitted ? !take_statistics(&job, in->fitted)
-                   : op->fit && !wf_parallel(call, width, 1, fit_column, &job))
+    job.statistics = WF_NEW(call, double, job.count *job.variables->width);
+    const WfTable *fitted = settle(&job, in->fitted);
+    if (!fitted)
         return false;
+    size_t n = job.variables->rows, width = job.variables->width;
     job.scaled = wf_matrix_new(call, in->data->keys, width, job.variables->columns);
     job.scratch = WF_NEW(call, double, (size_t)wf_threads() * COLUMNS_AT_ONCE * n);
     if (!wf_parallel(call, width, COLUMNS_AT_ONCE, apply_columns, &job))
         return false;
 
-    const WfTable *fitted = fitted_table(&job);
     WfModel *model = wf_model_new(call);
     wf_model_add(model,
                  (WfStage){op->name, wf_settings(call, WF_SETTINGS({"fitted", .value = fitted}))});

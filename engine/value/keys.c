@@ -137,7 +137,7 @@ const uint32_t *wf_keys_match(WfCall *call, const WfKeys *wanted, const WfKeys *
     if (same == wanted->count)
         return match;
     g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t row = same; row < in->count; row++)
+    for (size_t row = 0; row < in->count; row++)
         g_hash_table_insert(places, (void *)in->id[row], (void *)(in->id + row));
     for (size_t row = same; row < wanted->count; row++) {
         const char *const *place = g_hash_table_lookup(places, wanted->id[row]);

@@ -10,7 +10,8 @@ static void fit(const void *args, const WfSample *column, double *statistic)
     statistic[SD] = moments.sd;
 }
 
-static void apply(const void *args, const WfSample *column, const double *statistic, double *scaled)
+WF_VECTORISED static void apply(const void *args, const WfSample *column, const double *statistic,
+                                double *scaled)
 {
     (void)args;
     for (size_t i = 0; i < column->count; i++)

@@ -41,6 +41,16 @@ WfMoments wf_moments(const double *x, size_t count);
 /* The positions of x from smallest to largest, ties in order. Owned by `owner`. */
 uint32_t *wf_order(const void *owner, const double *x, size_t count);
 
+/* A copy of x from smallest to largest. Owned by `owner`. */
+double *wf_sorted(const void *owner, const double *x, size_t count);
+
+/* Ranks from 1 to count, with ties sharing their average. Owned by `owner`. */
+double *wf_ranks(const void *owner, const double *x, size_t count);
+
+/* The quantile p, from 0 to 1, of at least one sorted number, by definition `type` (1 to 9) of
+ * Hyndman and Fan (1996). Type 7 is the default of R and NumPy. */
+double wf_quantile(const double *sorted, size_t count, double p, int type);
+
 /* Marks a loop-heavy function to be built for each vector instruction set, chosen at run time.
  * The build never fuses or reorders arithmetic, so each version gives the same bits. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(WF_NO_CLONES)

@@ -64,6 +64,7 @@ typedef struct {
     const char *name;
     WfCall *call; /* for wf_fail and scratch */
     int thread;
+    WfNumbers sorted; /* with keeps_values: the column that was fitted, from smallest to largest */
 } WfSample;
 
 /* Set one of run, kernel and apply. Arguments are borrowed; results must come from the call.
@@ -107,6 +108,13 @@ typedef struct WfOp {
     const struct WfOp *(*declare)(WfCall *call, const char *path);
 
     const void *state; /* the declarer's own; see wf_op */
+
+    /* Optional, for a standardiser: sees what was just fitted, one row a variable, and returns the
+     * table to go by (the variables it lacks are dropped), or NULL after wf_fail. */
+    const WfTable *(*review)(WfCall *call, const void *args, const WfTable *fitted);
+
+    /* For a standardiser with no fit: what is fitted is the whole distribution of each variable. */
+    bool keeps_values;
 } WfOp;
 
 /* The operation that is running. */

@@ -63,6 +63,16 @@ const char *const *wf_table_text(WfCall *call, const WfTable *table, const char 
 /* A view of the number columns, checked to have nothing missing. Text columns are noted. */
 const WfTable *wf_table_variables(WfCall *call, const WfTable *table);
 
+/* A view of the named columns, in that order; NULL, with the call failed, if any is absent. */
+WfTable *wf_table_take(WfCall *call, const WfTable *table, WfTexts names);
+
+/* The variables that the rows of `fitted` name, as written; each must be complete and numbers. */
+const WfTable *wf_table_as_fitted(WfCall *call, const WfTable *table, const WfTable *fitted);
+
+/* Ends a table that has one row for each of these variables with the column `label`, if any of
+ * them has a label. */
+void wf_table_add_labels(WfTable *table, const WfColumn *variables);
+
 /* Zeros. Names, labels and roles are copied from columns; with NULL they are x1, x2 and so on. */
 WfMatrix *wf_matrix_new(WfCall *call, const WfKeys *keys, size_t width, const WfColumn *columns);
 

@@ -1,0 +1,18 @@
+#include <wardflow/plugin.h>
+
+static void apply(const void *args, const WfSample *column, const double *statistic, double *scaled)
+{
+    (void)args;
+    (void)statistic;
+    for (size_t i = 0; i < column->count; i++)
+        scaled[i] = log1p(column->x[i]);
+}
+
+const WfOp standardise_log1p = {
+    .name = "standardise.log1p",
+    .revision = 1,
+    .summary = "Reduces skew with a logarithm that leaves 0 at 0.",
+    .formula = "ln(1 + x)",
+    .example = "unskewed: {use: standardise.log1p, data: census}",
+    .apply = apply,
+};

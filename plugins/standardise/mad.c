@@ -1,0 +1,25 @@
+#include "robust.h"
+
+static void fit(const void *args, const WfSample *column, double *statistic)
+{
+    double *deviation = robust_fit(column, statistic);
+    for (size_t i = 0; i < column->count; i++)
+        deviation[i] = fabs(deviation[i] - statistic[MEDIAN]);
+    const double *sorted = wf_sorted(deviation, deviation, column->count);
+    statistic[SPREAD] = ((const Robust *)args)->factor * wf_quantile(sorted, column->count, 0.5, 7);
+    wf_release(column->call, deviation);
+}
+
+const WfOp standardise_mad = {
+    .name = "standardise.mad",
+    .revision = 1,
+    .summary = "Centres each variable on its median and divides by its median absolute deviation.",
+    .formula = "(x - median) / (factor median |x - median|)",
+    .example = "robust: {use: standardise.mad, data: census, factor: 1.4826}",
+    WF_ARGS(Robust,
+            WF_PARAM(Robust, factor, "Multiplies the deviation; R's mad() uses 1.4826.",
+                     WF_DEFAULT("1"), WF_ABOVE(0)),
+            ZERO_SPREAD),
+    ROBUST_STANDARDISER,
+    .fit = fit,
+};

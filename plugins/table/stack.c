@@ -1,0 +1,113 @@
+#include <glib.h>
+
+#include "common.h"
+
+typedef struct {
+    WfValues tables;
+    int unmatched;
+} Args;
+
+typedef struct {
+    const WfTable *data;
+} Results;
+
+/* One column, as each table has it. */
+typedef struct {
+    const WfColumn *first;
+    const WfColumn **in; /* NULL where a table lacks it */
+    size_t found;
+} Pieces;
+
+static const WfKeys *all_keys(WfCall *call, const WfTable *const *tables, size_t count)
+{
+    WfTexts ids = {0};
+    for (size_t t = 0; t < count; t++)
+        for (size_t p = 0; p < tables[t]->rows; p++)
+            wf_texts_add(call, &ids, tables[t]->keys->id[tables[t]->keys->order[p]]);
+    return tables[0]->keys->name
+               ? wf_keys_sorted(call, tables[0]->keys->name, ids.count, ids.item, NULL)
+               : wf_keys_numbered(call, NULL, ids.count);
+}
+
+static bool add_column(WfCall *call, WfTable *stack, const Args *a, const Pieces *pieces)
+{
+    WfColumn column = *pieces->first;
+    double *numbers = column.numbers ? WF_NEW(stack, double, stack->rows) : NULL;
+    const char **text = numbers ? NULL : WF_NEW(stack, const char *, stack->rows);
+    const uint32_t *row = stack->keys->order;
+    for (size_t t = 0; t < a->tables.count; t++) {
+        const WfKeys *keys = ((const WfTable *)a->tables.item[t])->keys;
+        const WfColumn *piece = pieces->in[t];
+        if (piece && !piece->numbers != !numbers)
+            return wf_fail(call, "'%s' holds numbers in one table and text in another",
+                           column.name);
+        for (const uint32_t *i = keys->order; i < keys->order + keys->count; i++, row++) {
+            if (numbers)
+                numbers[*row] = piece ? piece->numbers[*i] : NAN;
+            else
+                text[*row] = piece ? wf_text(stack, piece->text[*i]) : NULL;
+        }
+    }
+    column.numbers = numbers;
+    column.text = text;
+    wf_table_add(stack, column);
+    return true;
+}
+
+static bool run(WfCall *call, const void *args, void *results)
+{
+    const Args *a = args;
+    const WfTable *const *tables = (const WfTable *const *)a->tables.item;
+    const WfKeys *keys = all_keys(call, tables, a->tables.count);
+    if (!keys)
+        return false;
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    WfTexts names = {0}, partial = {0};
+    for (size_t t = 0; t < a->tables.count; t++)
+        for (const WfColumn *c = tables[t]->columns; c < tables[t]->columns + tables[t]->width;
+             c++) {
+            Pieces *pieces = g_hash_table_lookup(by_name, c->name);
+            if (!pieces) {
+                pieces = WF_NEW(call, Pieces, 1);
+                *pieces = (Pieces){c, WF_NEW(call, const WfColumn *, a->tables.count), 0};
+                g_hash_table_insert(by_name, (void *)c->name, pieces);
+                wf_texts_add(call, &names, c->name);
+            }
+            pieces->in[t] = c;
+            pieces->found++;
+        }
+    WfTable *stack = wf_table_new(call, keys);
+    for (size_t j = 0; j < names.count; j++) {
+        const Pieces *pieces = g_hash_table_lookup(by_name, names.item[j]);
+        bool everywhere = pieces->found == a->tables.count;
+        if (!everywhere)
+            wf_texts_add(call, &partial, names.item[j]);
+        if ((everywhere || a->unmatched != DROP) && !add_column(call, stack, a, pieces))
+            return false;
+    }
+    const char *which =
+        wf_format(call, "%s that some table lacks: %s", wf_counted(call, partial.count, "column"),
+                  wf_list(call, partial, SIZE_MAX));
+    if (partial.count && a->unmatched == STOP)
+        return wf_fail(call, "%s; set unmatched to drop or keep", which);
+    if (partial.count)
+        wf_note(call, "%s %s", a->unmatched == DROP ? "dropped" : "left gaps in", which);
+    ((Results *)results)->data = stack;
+    return true;
+}
+
+const WfOp table_stack = {
+    .name = "table.stack",
+    .revision = 1,
+    .summary = "Puts tables of different areas one under another, matching their columns by name.",
+    .example = "small: {use: table.filter, data: census, column: residents, at_most: 299}\n"
+               "large: {use: table.filter, data: census, column: residents, at_least: 300}\n"
+               "all: {use: table.stack, tables: [small, large]}",
+    WF_ARGS(
+        Args, WF_PORT(Args, tables, "The tables, which share no id.", WF_ACCEPTS(WF_TABLE)),
+        WF_PARAM(Args, unmatched,
+                 "What to do about a column that some table lacks; keep leaves it missing there.",
+                 WF_CHOICES("stop", "drop", "keep"))),
+    WF_RESULTS(Results, WF_RESULT(Results, data, "The rows of all the tables.")),
+    .run = run,
+};
