@@ -10,6 +10,16 @@ function(wardflow_plugin family)
   set_property(GLOBAL APPEND PROPERTY WARDFLOW_PLUGINS ${family}_plugin)
 endfunction()
 
+# Links each operation's name to a plugin of another family, so that finding it loads no others.
+function(wardflow_plugin_provides family)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/wardflow)
+  foreach(operation ${ARGN})
+    set(link ${PROJECT_BINARY_DIR}/lib/wardflow/${operation}.so)
+    file(CREATE_LINK ${family}.so ${link} SYMBOLIC)
+    install(FILES ${link} DESTINATION lib/wardflow)
+  endforeach()
+endfunction()
+
 file(GLOB families CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(family ${families})
   cmake_path(GET family PARENT_PATH folder)

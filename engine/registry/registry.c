@@ -110,7 +110,7 @@ static bool load(WfCall *call, const char *path)
                        path, plugin->abi, WF_ABI);
     if (plugin->op_size > sizeof(WfOp) || plugin->field_size > sizeof(WfField))
         return wf_fail(call, "plugin %s was built for a later wardflow; rebuild it", path);
-    g_autofree char *file = g_path_get_basename(path);
+    g_autofree char *file = g_path_get_basename(real);
     g_hash_table_add(registry.plugins, (void *)wf_text_n(registry.owner, file, strcspn(file, ".")));
     return add_operations(call, plugin, real);
 }
@@ -168,6 +168,8 @@ const WfOperation *wf_registry_find(const char *name)
     g_autofree char *family = g_strndup(name, strcspn(name, "."));
     if (!g_hash_table_contains(registry.operations, name))
         load_built_in(family);
+    if (!g_hash_table_contains(registry.operations, name))
+        load_built_in(name); /* a link to the plugin, where that is not its family's */
     if (!g_hash_table_contains(registry.operations, name))
         load_built_in(NULL);
     return g_hash_table_lookup(registry.operations, name);

@@ -9,5 +9,6 @@ target_link_libraries(figure_png PUBLIC wardflow PkgConfig::CAIRO PkgConfig::PNG
 set_target_properties(figure_png PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
 wardflow_plugin(figure figure_png PkgConfig::PANGO)
+wardflow_plugin_provides(figure write.png write.svg write.pdf)
 file(GLOB layer CONFIGURE_DEPENDS layer/*.c)
 target_sources(figure_plugin PRIVATE ${layer})

@@ -1,0 +1,17 @@
+# Leaflet is built in from Debian's libjs-leaflet or conda-forge's r-leaflet.
+set(places share/javascript/leaflet lib/R/library/leaflet/htmlwidgets/lib/leaflet)
+set(prefixes ${CMAKE_PREFIX_PATH} $ENV{CONDA_PREFIX} ${CMAKE_SYSTEM_PREFIX_PATH})
+find_file(LEAFLET_JS NAMES leaflet.min.js leaflet.js HINTS ${prefixes}
+  PATH_SUFFIXES ${places} DOC "Leaflet 1.3 or a later 1.x")
+if(NOT LEAFLET_JS)
+  message(FATAL_ERROR "The report needs Leaflet: install libjs-leaflet (Debian) or r-leaflet "
+    "(conda-forge), or set LEAFLET_JS to its leaflet.js.")
+endif()
+cmake_path(REPLACE_FILENAME LEAFLET_JS leaflet.css OUTPUT_VARIABLE leaflet_css)
+
+wardflow_plugin(report figure_png PkgConfig::GLIB PkgConfig::JANSSON)
+wardflow_plugin_provides(report write.html)
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+set_source_files_properties(assets.c PROPERTIES
+  COMPILE_DEFINITIONS "LEAFLET_JS=\"${LEAFLET_JS}\";LEAFLET_CSS=\"${leaflet_css}\";HERE=\"${here}\""
+  OBJECT_DEPENDS "${LEAFLET_JS};${leaflet_css};${here}/report.css;${here}/explorer.js")

@@ -1,0 +1,5 @@
+#include <wardflow/plugin.h>
+
+extern const WfOp write_html;
+
+WF_PLUGIN(&write_html);
