@@ -13,6 +13,8 @@ params:
   missing: {type: text, help: "What to do about missing values: drop_areas, drop_variables, mean, median or zero. By default, stop."}
   k: {default: 10, help: "Links that each area keeps."}
   dimensions: {default: 10, help: "Eigenvectors to find."}
+  boundaries: {type: file, help: "Polygons or points of the areas, for maps."}
+  boundaries_id: {type: text, help: "Their id column, where the choice is not plain."}
 
 steps:
   census:       {use: read.table, path: $data, id: $id}
@@ -25,6 +27,10 @@ steps:
   laplacian:    {use: laplacian.random_walk, graph: network}
   spectrum:     {use: eigen.arpack, laplacian: laplacian, count: $dimensions}
   correlations: {use: embedding.correlate, data: variables, vectors: spectrum.vectors}
+  figures:      {use: parts/vector-figures, vectors: spectrum.vectors, correlations: correlations,
+                 boundaries: $boundaries, boundaries_id: $boundaries_id}
+  scree:        {use: figure.line, data: spectrum.values, y: eigenvalue, from_zero: true,
+                 caption: "The smaller its eigenvalue, the more of the network a vector spans."}
 
 results:
   vectors: spectrum.vectors
@@ -36,3 +42,8 @@ outputs:
   eigenvectors.csv: spectrum.vectors
   eigenvalues.csv: spectrum.values
   correlations.csv: correlations
+  eigenvectors.png: figures.maps
+
+report:
+  What each eigenvector follows: [figures.meanings]
+  Eigenvalues: [scree, spectrum.values]

@@ -242,7 +242,8 @@ static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
     if (!a->shapes && !a->coordinates.count)
-        return wf_fail(call, "a map needs `shapes`, or the `coordinates` of points");
+        return wf_fail(call, "a map needs `shapes`, or the `coordinates` of points; if the shapes "
+                             "are optional, give this step their `when`");
     const WfShapes *base =
         a->shapes ? a->shapes : points_of(call, a->lookup ? a->lookup : a->data, a->coordinates);
     if (!base)

@@ -33,12 +33,13 @@ static void link_steps(Diagram *d)
         json_t *sources;
         json_object_foreach(json_object_get(d->nodes[to].step, "ports"), port, sources)
         {
-            EACH(source, sources)
-            for (size_t from = 0; from < to; from++)
-                if (comes_from(json_string_value(source), text_of(d->nodes[from].step, "name"))) {
-                    d->feeds[from * d->count + to] = true;
-                    d->nodes[to].rank = wf_max(d->nodes[to].rank, d->nodes[from].rank + 1);
-                }
+            EACH (source, sources)
+                for (size_t from = 0; from < to; from++)
+                    if (comes_from(json_string_value(source),
+                                   text_of(d->nodes[from].step, "name"))) {
+                        d->feeds[from * d->count + to] = true;
+                        d->nodes[to].rank = wf_max(d->nodes[to].rank, d->nodes[from].rank + 1);
+                    }
         }
         d->ranks = wf_max(d->ranks, d->nodes[to].rank + 1);
     }
@@ -57,7 +58,9 @@ static void link_steps(Diagram *d)
 
 static int room_in(const Node *node, size_t rank)
 {
-    return node->rank == rank ? node->width + GAP : node->rank < rank && rank < node->last_use ? GAP : 0;
+    return node->rank == rank                           ? node->width + GAP
+           : node->rank < rank && rank < node->last_use ? GAP
+                                                        : 0;
 }
 
 /* Orders a rank by where its lines come from, and centres it on 0. Returns its width. */
@@ -90,9 +93,10 @@ static int place_rank(WfCall *call, Diagram *d, size_t rank)
 
 static void put_line(const Report *report, const Node *from, size_t rank, int x, int drop)
 {
-    int y = (int)rank * RANK_HEIGHT, bend = y - (RANK_HEIGHT - BOX_HEIGHT) / 2, start = from->x[rank - 1];
-    put(report, "<path d=\"M%d %dC%d %d %d %d %d %dv%d\"/>\n", start, y - RANK_HEIGHT + BOX_HEIGHT, start,
-        bend, x, bend, x, y, drop);
+    int y = (int)rank * RANK_HEIGHT, bend = y - (RANK_HEIGHT - BOX_HEIGHT) / 2,
+        start = from->x[rank - 1];
+    put(report, "<path d=\"M%d %dC%d %d %d %d %d %dv%d\"/>\n", start, y - RANK_HEIGHT + BOX_HEIGHT,
+        start, bend, x, bend, x, y, drop);
 }
 
 static void put_node(const Report *report, const Diagram *d, size_t n)
@@ -107,9 +111,10 @@ static void put_node(const Report *report, const Diagram *d, size_t n)
         "<g class=\"%s\" transform=\"translate(%d %zu)\"><title>%s</title>"
         "<rect x=\"%d\" width=\"%d\" height=\"%d\" rx=\"5\"/>"
         "<text y=\"15\">%s</text><text class=\"use\" y=\"29\">%s</text></g>\n",
-        json_is_true(json_object_get(node->step, "output")) ? "output" : "step", node->x[node->rank],
-        node->rank * RANK_HEIGHT, text_of(node->step, "summary"), -node->width / 2, node->width, BOX_HEIGHT,
-        text_of(node->step, "name"), text_of(node->step, "use"));
+        json_is_true(json_object_get(node->step, "output")) ? "output" : "step",
+        node->x[node->rank], node->rank * RANK_HEIGHT, text_of(node->step, "summary"),
+        -node->width / 2, node->width, BOX_HEIGHT, text_of(node->step, "name"),
+        text_of(node->step, "use"));
 }
 
 void put_diagram(const Report *report)
@@ -125,11 +130,13 @@ void put_diagram(const Report *report)
         return;
     }
     d.nodes = WF_NEW(call, Node, d.count);
-    d.feeds = WF_NEW(call, bool, d.count * d.count);
+    d.feeds = WF_NEW(call, bool, d.count *d.count);
     for (size_t n = 0; n < d.count; n++) {
         const json_t *step = json_array_get(steps, n);
-        long letters = MAX(g_utf8_strlen(text_of(step, "name"), -1), g_utf8_strlen(text_of(step, "use"), -1));
-        d.nodes[n] = (Node){step, .width = (int)letters * LETTER + GAP, .x = WF_NEW(call, int, d.count)};
+        long letters =
+            MAX(g_utf8_strlen(text_of(step, "name"), -1), g_utf8_strlen(text_of(step, "use"), -1));
+        d.nodes[n] =
+            (Node){step, .width = (int)letters * LETTER + GAP, .x = WF_NEW(call, int, d.count)};
     }
     link_steps(&d);
     int width = 0, height = (int)d.ranks * RANK_HEIGHT;
@@ -137,7 +144,9 @@ void put_diagram(const Report *report)
         int needed = place_rank(call, &d, rank);
         width = MAX(width, needed);
     }
-    put(report, "<svg class=\"diagram\" role=\"img\" aria-label=\"The steps, from the top down\" width=\"%d\" viewBox=\"%d -2 %d %d\">\n",
+    put(report,
+        "<svg class=\"diagram\" role=\"img\" aria-label=\"The steps, from the top down\" "
+        "width=\"%d\" viewBox=\"%d -2 %d %d\">\n",
         width, -width / 2, width, height);
     for (size_t n = 0; n < d.count; n++)
         put_node(report, &d, n);

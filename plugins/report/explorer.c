@@ -34,7 +34,8 @@ static double grid_step(const WfShapes *shapes)
     double whole = 0, logs = 0, sized = 0;
     const WfPoint *p = shapes->points;
     for (size_t row = 0; row < shapes->rows; row++) {
-        const WfPoint *first = p, *end = shapes->points + shapes->first_point[shapes->first_ring[row + 1]];
+        const WfPoint *first = p,
+                      *end = shapes->points + shapes->first_point[shapes->first_ring[row + 1]];
         double size = 0;
         for (; p < end; p++) {
             size = MAX(size, fabs(p->x - first->x) + fabs(p->y - first->y));
@@ -95,7 +96,8 @@ static json_t *entries_as_json(const WfLegendEntry *entries, size_t count)
 {
     json_t *array = json_array();
     for (const WfLegendEntry *e = entries; e < entries + count; e++)
-        json_array_append_new(array, json_pack("{ss si sf}", "label", e->label, "colour", (int)e->colour, "at", e->at));
+        json_array_append_new(array, json_pack("{ss si sf}", "label", e->label, "colour",
+                                               (int)e->colour, "at", e->at));
     return array;
 }
 
@@ -105,7 +107,8 @@ static void add_part(Explorer *e, Bytes part)
     e->parts[e->count++] = part;
 }
 
-static void add_column(Explorer *e, const char *title, const WfColumn *column, const WfShading *shading)
+static void add_column(Explorer *e, const char *title, const WfColumn *column,
+                       const WfShading *shading)
 {
     size_t rows = e->shapes->rows;
     const WfLegend *legend = &shading->legend;
@@ -151,7 +154,8 @@ static void compress(void *context, WfRange range)
     uint8_t *packed = WF_NEW(e->call, uint8_t, room);
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
     if (compressor)
-        *part = (Bytes){packed, libdeflate_gzip_compress(compressor, part->data, part->size, packed, room)};
+        *part = (Bytes){packed,
+                        libdeflate_gzip_compress(compressor, part->data, part->size, packed, room)};
     else
         wf_fail(e->call, "there is no memory left to compress the map");
     libdeflate_free_compressor(compressor);
@@ -175,8 +179,10 @@ static void put_explorer(const Report *report, Explorer *e)
     e->parts[1] = pack_geometry(e->call, shapes);
     wf_parallel(e->call, e->count, 1, compress, e);
     put(report, "<div class=\"explorer\">\n<form><label>Show <select></select></label> "
-                "<label>Find <input type=\"search\" placeholder=\"an id\"></label> <output></output></form>\n"
-                "<div class=\"stage\"><div class=\"map\"></div><table class=\"readout\" hidden></table></div>\n"
+                "<label>Find <input type=\"search\" placeholder=\"an id\"></label> "
+                "<output></output></form>\n"
+                "<div class=\"stage\"><div class=\"map\"></div><table class=\"readout\" "
+                "hidden></table></div>\n"
                 "<div class=\"legend\"></div>\n");
     for (size_t p = 0; p < e->count; p++) {
         put(report, "<script type=\"application/gzip\">");
@@ -208,7 +214,8 @@ void put_explorers(const Report *report, const WfFigure *const *figures, size_t 
         put_explorer(report, &e);
     }
     fprintf(report->file,
-            "<script>/* Leaflet, leafletjs.com. (c) Volodymyr Agafonkin, (c) CloudMade. BSD 2-Clause licence. */\n"
+            "<script>/* Leaflet, leafletjs.com. (c) Volodymyr Agafonkin, (c) CloudMade. BSD "
+            "2-Clause licence. */\n"
             "%s\n</script>\n<script>%s</script>\n",
             leaflet_js, explorer_js);
 }

@@ -19,7 +19,8 @@ static const char *nth(WfTexts texts, size_t i, const char *otherwise)
 
 static void put_opening(const Report *report, bool maps)
 {
-    const char *title = *text_of(report->record, "title") ? text_of(report->record, "title") : "Report";
+    const char *title =
+        *text_of(report->record, "title") ? text_of(report->record, "title") : "Report";
     put(report,
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
         "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
@@ -27,8 +28,10 @@ static void put_opening(const Report *report, bool maps)
         "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
         "<link rel=\"icon\" href=\"data:,\">\n<title>%s</title>\n",
         title);
-    fprintf(report->file, "<style>%s\n%s</style>\n</head>\n<body>\n", maps ? leaflet_css : "", report_css);
-    put(report, "<h1>%s</h1>\n<p class=\"about\">%s</p>\n<nav>", title, text_of(report->record, "about"));
+    fprintf(report->file, "<style>%s\n%s</style>\n</head>\n<body>\n", maps ? leaflet_css : "",
+            report_css);
+    put(report, "<h1>%s</h1>\n<p class=\"about\">%s</p>\n<nav>", title,
+        text_of(report->record, "about"));
     if (maps)
         put(report, "<a href=\"#explore\">Explore the map</a>");
     put(report, "<a href=\"#notes\">Notes</a>");
@@ -36,8 +39,8 @@ static void put_opening(const Report *report, bool maps)
         put(report, "<a href=\"#workflow\">Workflow</a><a href=\"#methods\">Methods</a>");
     put(report, "<a href=\"#provenance\">Provenance</a></nav>\n<ul class=\"findings\">\n");
     const json_t *steps = json_object_get(report->record, "steps");
-    EACH(step, steps)
-    put_items(report, json_object_get(step, "findings"), NULL);
+    EACH (step, steps)
+        put_items(report, json_object_get(step, "findings"), NULL);
     put(report, "</ul>\n");
 }
 
@@ -46,7 +49,8 @@ static void put_figure(const Report *report, const WfFigure *figure, Bytes png, 
     put(report, "<figure><img alt=\"%s\" width=\"%ld\" src=\"data:image/png;base64,",
         figure->title ? figure->title : heading, lround(figure->width * CSS_PIXELS_PER_POINT));
     put_base64(report, png);
-    put(report, "\"><figcaption>%s</figcaption></figure>\n", figure->caption ? figure->caption : "");
+    put(report, "\"><figcaption>%s</figcaption></figure>\n",
+        figure->caption ? figure->caption : "");
 }
 
 static void put_results(const Report *report, const Args *a, const Bytes *pictures)
@@ -114,10 +118,11 @@ const WfOp write_html = {
     .summary = "Writes the report: one page that works offline.",
     .details = "Every run ends with it. It shows what the workflow lists under `report`.",
     .example = "# report.html is written without being listed",
-    WF_ARGS(Args,
-            WF_PORT(Args, items, "Figures and tables.", WF_OPTIONAL, WF_ACCEPTS(WF_FIGURE | WF_TABLE)),
-            WF_PARAM(Args, headings, "The heading that each item is under.", WF_OPTIONAL),
-            WF_PARAM(Args, names, "Where each item came from.", WF_OPTIONAL),
-            WF_PARAM(Args, record, "The run record, as JSON.", WF_OPTIONAL)),
+    WF_ARGS(
+        Args,
+        WF_PORT(Args, items, "Figures and tables.", WF_OPTIONAL, WF_ACCEPTS(WF_FIGURE | WF_TABLE)),
+        WF_PARAM(Args, headings, "The heading that each item is under.", WF_OPTIONAL),
+        WF_PARAM(Args, names, "Where each item came from.", WF_OPTIONAL),
+        WF_PARAM(Args, record, "The run record, as JSON.", WF_OPTIONAL)),
     .run = run,
 };

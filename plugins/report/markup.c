@@ -14,7 +14,8 @@ void put(const Report *report, const char *format, ...)
 void put_base64(const Report *report, Bytes bytes)
 {
     for (size_t done = 0; done < bytes.size; done += BASE64_AT_ONCE) {
-        g_autofree char *text = g_base64_encode(bytes.data + done, wf_min(bytes.size - done, BASE64_AT_ONCE));
+        g_autofree char *text =
+            g_base64_encode(bytes.data + done, wf_min(bytes.size - done, BASE64_AT_ONCE));
         fputs(text, report->file);
     }
 }
@@ -27,8 +28,7 @@ const char *text_of(const json_t *object, const char *key)
 
 void put_items(const Report *report, const json_t *texts, const char *label)
 {
-    EACH(text, texts)
-    {
+    EACH (text, texts) {
         put(report, "<li>");
         if (label)
             put(report, "<code>%s</code> ", label);
@@ -40,7 +40,8 @@ static void put_number(const Report *report, double number)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE] = "";
     if (!isnan(number))
-        g_ascii_formatd(text, sizeof text, fabs(number) >= 1e4 && fabs(number) < 1e15 ? "%.0f" : "%.5g", number);
+        g_ascii_formatd(text, sizeof text,
+                        fabs(number) >= 1e4 && fabs(number) < 1e15 ? "%.0f" : "%.5g", number);
     fprintf(report->file, "<td>%s", text);
 }
 

@@ -9,8 +9,7 @@ void put_notes(const Report *report)
     size_t count = json_array_size(json_object_get(report->record, "notes"));
     put(report, "<h2 id=\"notes\">Notes and warnings</h2>\n<ul class=\"notes\">\n");
     put_items(report, json_object_get(report->record, "notes"), NULL);
-    EACH(step, steps)
-    {
+    EACH (step, steps) {
         put_items(report, json_object_get(step, "notes"), text_of(step, "name"));
         count += json_array_size(json_object_get(step, "notes"));
     }
@@ -27,11 +26,12 @@ static const char *settings_of(WfCall *call, const json_t *step, size_t most_ite
     json_object_foreach(json_object_get(step, "params"), key, values)
     {
         WfTexts items = {0};
-        EACH(value, values)
-        if (json_is_string(value))
-            wf_texts_add(call, &items, json_string_value(value));
+        EACH (value, values)
+            if (json_is_string(value))
+                wf_texts_add(call, &items, json_string_value(value));
         if (items.count)
-            all = wf_format(call, "%s%s%s = %s", all, *all ? "; " : "", key, wf_list(call, items, most_items));
+            all = wf_format(call, "%s%s%s = %s", all, *all ? "; " : "", key,
+                            wf_list(call, items, most_items));
     }
     return all;
 }
@@ -39,7 +39,8 @@ static const char *settings_of(WfCall *call, const json_t *step, size_t most_ite
 /* Writers and figures show results, but take no part in making them. */
 static bool is_method(const json_t *step)
 {
-    return !json_is_true(json_object_get(step, "output")) && !g_str_has_prefix(text_of(step, "use"), "figure.");
+    return !json_is_true(json_object_get(step, "output")) &&
+           !g_str_has_prefix(text_of(step, "use"), "figure.");
 }
 
 void put_methods(const Report *report)
@@ -48,16 +49,18 @@ void put_methods(const Report *report)
     if (json_array_size(steps) == 0)
         return;
     WfTexts cited = {0};
-    put(report, "<h2 id=\"methods\">Methods</h2>\n<p class=\"methods\">The analysis was run with wardflow %s.\n",
+    put(report,
+        "<h2 id=\"methods\">Methods</h2>\n<p class=\"methods\">The analysis was run with wardflow "
+        "%s.\n",
         text_of(json_object_get(report->record, "wardflow"), "version"));
-    EACH(step, steps)
-    {
+    EACH (step, steps) {
         if (!is_method(step))
             continue;
         const char *summary = text_of(step, "summary"), *citation = text_of(step, "citation");
-        const char *settings = settings_of(report->call, step, 6), *formula = text_of(step, "formula");
-        put(report, "<b>%s</b> (<code>%s</code>%s%s): %s", text_of(step, "name"), text_of(step, "use"),
-            *settings ? "; " : "", settings, summary);
+        const char *settings = settings_of(report->call, step, 6),
+                   *formula = text_of(step, "formula");
+        put(report, "<b>%s</b> (<code>%s</code>%s%s): %s", text_of(step, "name"),
+            text_of(step, "use"), *settings ? "; " : "", settings, summary);
         if (*formula)
             put(report, " The formula is <span class=\"formula\">%s</span>.", formula);
         if (*citation && wf_texts_find(cited, citation) < 0)
@@ -93,21 +96,27 @@ static void put_files(const Report *report, const char *list, const char *headin
     const json_t *files = json_object_get(report->record, list);
     if (json_array_size(files) == 0)
         return;
-    put(report, "<div class=\"scroll\"><table><tr><th class=\"text\">%s<th>Bytes<th class=\"text\">SHA-256\n", heading);
-    EACH(file, files)
-    put(report, "<tr><td class=\"text\">%s<td>%s<td class=\"text hash\">%s\n", text_of(file, key),
-        wf_count(report->call, (size_t)json_number_value(json_object_get(file, "bytes"))), text_of(file, "sha256"));
+    put(report,
+        "<div class=\"scroll\"><table><tr><th class=\"text\">%s<th>Bytes<th "
+        "class=\"text\">SHA-256\n",
+        heading);
+    EACH (file, files)
+        put(report, "<tr><td class=\"text\">%s<td>%s<td class=\"text hash\">%s\n",
+            text_of(file, key),
+            wf_count(report->call, (size_t)json_number_value(json_object_get(file, "bytes"))),
+            text_of(file, "sha256"));
     put(report, "</table></div>\n");
 }
 
 static void put_steps(const Report *report, const json_t *steps)
 {
-    put(report, "<details><summary>Every step and its settings</summary><table>\n<tr><th class=\"text\">Step"
+    put(report, "<details><summary>Every step and its settings</summary><table>\n<tr><th "
+                "class=\"text\">Step"
                 "<th class=\"text\">Operation<th>Revision<th class=\"text\">Settings<th>Seconds\n");
-    EACH(step, steps)
-    {
+    EACH (step, steps) {
         put(report, "<tr><td class=\"text\">%s<td class=\"text\">%s<td>%g<td class=\"text\">%s<td>",
-            text_of(step, "name"), text_of(step, "use"), json_number_value(json_object_get(step, "revision")),
+            text_of(step, "name"), text_of(step, "use"),
+            json_number_value(json_object_get(step, "revision")),
             settings_of(report->call, step, SIZE_MAX));
         if (json_is_true(json_object_get(step, "cached")))
             put(report, "cached\n");

@@ -9,7 +9,8 @@ static void put_picture(const Report *report, const char *path, size_t *room)
 {
     g_autofree char *bytes = NULL, *name = g_path_get_basename(path);
     size_t size = 0;
-    if (!g_file_get_contents(path, &bytes, &size, NULL) || !g_str_has_prefix(bytes, "\x89PNG\r\n")) {
+    if (!g_file_get_contents(path, &bytes, &size, NULL) ||
+        !g_str_has_prefix(bytes, "\x89PNG\r\n")) {
         put(report, "<p class=\"caption\">%s could not be read.</p>\n", name);
     } else if (size > *room) {
         put(report, "<p class=\"caption\">%s is left out, to keep this page small.</p>\n", name);
@@ -29,8 +30,7 @@ void put_variants(const Report *report)
         return;
     size_t room = MOST_BYTES, pictures = 0;
     put(report, "<h2>Variants</h2>\n<div class=\"variants\"><table>\n<tr>");
-    EACH(variant, variants)
-    {
+    EACH (variant, variants) {
         put(report, "<td><h3>%s</h3>\n", text_of(variant, "name"));
         g_autofree char *folder = g_uri_escape_string(text_of(variant, "folder"), "/=,", false);
         if (*text_of(variant, "failure"))
@@ -44,9 +44,9 @@ void put_variants(const Report *report)
     }
     for (size_t p = 0; p < pictures; p++) {
         put(report, "\n<tr>");
-        EACH(variant, variants)
-        {
-            const char *path = json_string_value(json_array_get(json_object_get(variant, "pictures"), p));
+        EACH (variant, variants) {
+            const char *path =
+                json_string_value(json_array_get(json_object_get(variant, "pictures"), p));
             put(report, "<td>");
             if (path)
                 put_picture(report, path, &room);

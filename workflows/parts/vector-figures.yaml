@@ -15,9 +15,10 @@ params:
 steps:
   shapes: {use: read.shapes, path: $boundaries, id: $boundaries_id, when: $boundaries}
   maps:   {use: figure.map, shapes: shapes, data: vectors, columns: [ev*], palette: diverging,
-           title: Eigenvectors}
+           title: Eigenvectors, when: $boundaries}
   meanings:
     use: figure.map
+    when: $boundaries
     shapes: shapes
     data: vectors
     columns: [ev*]
