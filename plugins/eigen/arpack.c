@@ -1,73 +1,108 @@
 #include <arpack.h>
 #include <cblas.h>
 
-#include "spectrum.h"
+#include "lanczos.h"
 
-typedef struct {
-    const WfLaplacian *laplacian;
-    int count, iterations;
-    double tolerance;
-} Args;
-
-/* y = S x, with the known vector's eigenvalue moved from 1 to -1. */
-static void multiply(WfCall *call, const WfGraph *form, const double *known, const double *x,
-                     double *y)
+/* How far the wanted values' error bounds have come towards the tolerance. */
+static double progress(const Arpack *a, double tolerance)
 {
-    int n = (int)form->rows;
-    wf_graph_multiply(call, form, x, y);
-    cblas_daxpy(n, -2 * cblas_ddot(n, known, 1, x, 1), known, 1, y, 1);
+    const double *bound = a->small + a->at[6] - 1;
+    double done = 0;
+    for (int c = a->size - a->count; c < a->size; c++)
+        done += bound[c] > 0 ? fmin(1, fmax(0, log(bound[c]) / log(tolerance))) : 0;
+    return done / a->count;
+}
+
+/* Finds and locks the operator's top eigenvectors, and gives their values. */
+static bool lock_top(Operator *op, size_t count, double *start, double *values)
+{
+    WfCall *call = op->problem->call;
+    double tolerance = op->problem->request->tolerance, done = 0;
+    Arpack a = arpack_new(op, count, start);
+    do {
+        dsaupd_c(&a.request, "I", a.n, "LA", a.count, tolerance, a.start, a.size, a.v, a.n,
+                 a.control, a.at, a.work, a.small, a.room, &a.info);
+        done = fmax(done, progress(&a, tolerance));
+        if (op->locked == 1)
+            wf_progress(call, 0.1 + 0.7 * done);
+    } while (arpack_serve(op, &a));
+    if (a.info == 0)
+        dseupd_c(1, "A", WF_NEW(start, int, a.size), values, operator_lock(op, count), a.n, 0, "I",
+                 a.n, "LA", a.count, tolerance, a.start, a.size, a.v, a.n, a.control, a.at, a.work,
+                 a.small, a.room, &a.info);
+    wf_release(call, start);
+    return arpack_converged(op, &a);
+}
+
+/* One Krylov space holds one vector of each eigenvalue, so ARPACK can miss the copies of a repeated
+ * one. They are looked for from fresh starts, among what is orthogonal to all found so far. */
+static bool lock_missed(Operator *op, double *values)
+{
+    const Problem *problem = op->problem;
+    for (size_t found = problem->wanted; found + 1 < problem->rows; found++) {
+        size_t last = wf_order(values, values, found)[found - problem->wanted];
+        double bound = values[last] * (1 + SAME_VALUE), *start = operator_start(op, op->locked);
+        if (!has_value_above(op, bound, start))
+            break;
+        if (!lock_top(op, 1, start, values + found))
+            return false;
+        if (values[found] <= bound)
+            break;
+    }
+    return true;
+}
+
+static bool solve_lanczos(const Problem *problem, Eigenpairs *pairs)
+{
+    WfCall *call = problem->call;
+    size_t n = problem->rows;
+    double *values = WF_NEW(call, double, n);
+    Operator op = operator_new(problem);
+    choose_filter(&op);
+    if (!lock_top(&op, problem->wanted, operator_start(&op, 1), values))
+        return false;
+    if (values[0] <= 1) { /* the filter cut into what is wanted */
+        operator_unfilter(&op);
+        op.locked = 1;
+        if (!lock_top(&op, problem->wanted, operator_start(&op, 1), values))
+            return false;
+    }
+    if (!lock_missed(&op, values))
+        return false;
+    *pairs = eigenpairs_new(call, op.locked - 1, 0);
+    pairs->vectors = op.basis + n;
+    for (size_t c = 0; c < pairs->count; c++) {
+        const double *v = pairs->vectors + c * n;
+        sliced_multiply(call, (Product){op.matrix, -1, 1, v, NULL, op.scratch});
+        pairs->real[c] = 1 - cblas_ddot((int)n, v, 1, op.scratch, 1);
+    }
+    operator_restore(&op, pairs);
+    return true;
+}
+
+static bool solve(const Problem *problem, Eigenpairs *pairs)
+{
+    return problem->matrix->directed       ? solve_arnoldi(problem, pairs)
+           : too_small_to_iterate(problem) ? solve_dense(problem, pairs)
+                                           : solve_lanczos(problem, pairs);
 }
 
 static bool run(WfCall *call, const void *args, void *results)
 {
-    const Args *a = args;
-    size_t rows = a->laplacian->keys->count, count = (size_t)a->count;
-    const WfGraph *form = symmetric_form(call, a->laplacian, count);
-    if (!form)
-        return false;
-    int n = (int)rows, basis = (int)wf_min(rows, 2 * count + 20), room = basis * (basis + 8);
-    double *known = WF_NEW(call, double, rows), *start = WF_NEW(call, double, rows);
-    WfRandom random = wf_random(call, 0, 0);
-    for (size_t i = 0; i < rows; i++) {
-        known[i] = sqrt(a->laplacian->degree[i]);
-        start[i] = wf_random_unit(&random) - 0.5;
-    }
-    cblas_dscal(n, 1 / cblas_dnrm2(n, known, 1), known, 1);
-
-    double *v = WF_NEW(call, double, rows *(size_t)basis), *work = WF_NEW(call, double, 3 * rows);
-    double *small = WF_NEW(call, double, room), *values = WF_NEW(call, double, count);
-    int request = 0, info = 1, control[11] = {1, 0, a->iterations, 1, 0, 0, 1}, at[14];
-    for (;;) {
-        dsaupd_c(&request, "I", n, "LA", a->count, a->tolerance, start, basis, v, n, control, at,
-                 work, small, room, &info);
-        if (request != 1 && request != -1)
-            break;
-        multiply(call, form, known, work + at[0] - 1, work + at[1] - 1);
-    }
-    if (info == 0)
-        dseupd_c(1, "A", WF_NEW(call, int, basis), values, v, n, 0, "I", n, "LA", a->count,
-                 a->tolerance, start, basis, v, n, control, at, work, small, room, &info);
-    if (info != 0)
-        return wf_fail(call,
-                       "ARPACK did not converge: %d of %d vectors after %d iterations; raise "
-                       "'iterations'",
-                       control[4], a->count, a->iterations);
-    for (size_t c = 0; c < count / 2; c++)
-        cblas_dswap(n, v + c * rows, 1, v + (count - 1 - c) * rows, 1);
-    finish_spectrum(call, a->laplacian, v, count, results);
-    return true;
+    return find_spectrum(call, args, solve, results);
 }
 
 const WfOp eigen_arpack = {
     .name = "eigen.arpack",
     .revision = 1,
-    .summary =
-        "The eigenvectors of a Laplacian's smallest positive eigenvalues, by Lanczos iteration.",
+    .summary = "The eigenvectors of a Laplacian's smallest positive eigenvalues, by ARPACK.",
+    .details = "Runs ARPACK's symmetric solver on a Chebyshev polynomial of the matrix, then "
+               "searches again for copies of repeated eigenvalues. A directed graph goes to "
+               "eigen.arnoldi. With under 100 areas, or under four for each vector, the dense "
+               "solver is used.",
+    .citation = "Lehoucq, Sorensen and Yang (1998), ARPACK Users' Guide",
     .example = "few: {use: eigen.arpack, laplacian: laplacian, count: 4}",
-    WF_ARGS(Args, WF_PORT(Args, laplacian, "The Laplacian."),
-            WF_PARAM(Args, count, "How many vectors.", WF_DEFAULT("10"), WF_AT_LEAST(1)),
-            WF_PARAM(Args, tolerance, "The residual to reach.", WF_DEFAULT("1e-11"), WF_ABOVE(0)),
-            WF_PARAM(Args, iterations, "The most restarts.", WF_DEFAULT("1000"), WF_AT_LEAST(1))),
+    WF_ARGS(Request, SPECTRUM_KEYS, ITERATION_KEYS),
     SPECTRUM_RESULTS,
     .run = run,
 };

@@ -1,6 +1,7 @@
 #include <wardflow/plugin.h>
 
+extern const WfOp eigen_arnoldi;
 extern const WfOp eigen_arpack;
 extern const WfOp eigen_dense;
 
-WF_PLUGIN(&eigen_arpack, &eigen_dense);
+WF_PLUGIN(&eigen_arnoldi, &eigen_arpack, &eigen_dense);

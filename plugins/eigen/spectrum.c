@@ -1,41 +1,202 @@
+/* From a Laplacian to S, and from the eigenpairs of S back to the Laplacian's. */
 #include "spectrum.h"
 
 #include <cblas.h>
+#include <complex.h>
 
-const WfGraph *symmetric_form(WfCall *call, const WfLaplacian *laplacian, size_t count)
+enum { VALUES_SHOWN = 5, MOST_SWEEPS = 500 };
+static const double NO_VALUE = 1e-13, REMOTE = 1e-3, FAINT = 1e-6;
+
+Eigenpairs eigenpairs_new(WfCall *call, size_t count, size_t rows)
 {
-    const WfGraph *graph = laplacian->graph;
-    if (count >= graph->rows) {
-        wf_fail(call, "%s have only %zu informative eigenvectors, not %zu",
-                wf_counted(call, graph->rows, "area"), graph->rows - 1, count);
-        return NULL;
-    }
-    WfGraph *form = wf_graph_new(call, graph->keys, 0, false);
+    return (Eigenpairs){count, WF_NEW(call, double, count), WF_NEW(call, double, count),
+                        wf_alloc(call, count, rows * sizeof(double))};
+}
+
+static bool is_normalised(const WfLaplacian *laplacian)
+{
+    return laplacian->normalisation != WF_UNNORMALISED;
+}
+
+static double largest(const double *x, size_t n)
+{
+    return fabs(x[cblas_idamax((int)n, x, 1)]);
+}
+
+/* The Laplacian's eigenvalue is this times 1 minus that of S. */
+static double unit_of(const WfLaplacian *laplacian)
+{
+    return is_normalised(laplacian) ? 1 : largest(laplacian->degree, laplacian->keys->count);
+}
+
+static const WfGraph *normalised_form(WfCall *call, const WfGraph *graph, const double *root)
+{
+    WfGraph *form = wf_graph_new(call, graph->keys, 0, graph->directed);
     form->start = graph->start;
     form->to = graph->to;
     form->weight = WF_NEW(form, double, graph->start[graph->rows]);
     for (size_t i = 0; i < graph->rows; i++)
         for (size_t e = graph->start[i]; e < graph->start[i + 1]; e++)
-            form->weight[e] = graph->weight[e] /
-                              (sqrt(laplacian->degree[i]) * sqrt(laplacian->degree[graph->to[e]]));
+            form->weight[e] = graph->weight[e] / (root[i] * root[graph->to[e]]);
     return form;
 }
 
-/* Unit length, with the entry of largest magnitude positive; a tie goes to the smallest id. */
-static void normalise(double *v, int n)
+/* Each row ends with its diagonal entry. */
+static const WfGraph *unnormalised_form(WfCall *call, const WfLaplacian *laplacian)
 {
-    double largest = fabs(v[cblas_idamax(n, v, 1)]);
-    const double *peak = v;
-    while (fabs(*peak) < largest * (1 - 1e-7))
-        peak++;
-    cblas_dscal(n, copysign(1 / cblas_dnrm2(n, v, 1), *peak), v, 1);
+    const WfGraph *graph = laplacian->graph;
+    size_t n = graph->rows;
+    WfGraph *form = wf_graph_new(call, graph->keys, graph->start[n] + n, graph->directed);
+    double unit = unit_of(laplacian);
+    for (size_t i = 0, at = 0; i < n; i++) {
+        for (size_t e = graph->start[i]; e < graph->start[i + 1]; e++, at++) {
+            form->to[at] = graph->to[e];
+            form->weight[at] = graph->weight[e] / unit;
+        }
+        form->to[at] = (uint32_t)i;
+        form->weight[at] = 1 - laplacian->degree[i] / unit;
+        form->start[i + 1] = ++at;
+    }
+    return form;
 }
 
-void finish_spectrum(WfCall *call, const WfLaplacian *laplacian, const double *vectors,
-                     size_t count, Spectrum *spectrum)
+static Problem pose(WfCall *call, const Request *request)
 {
+    const WfLaplacian *laplacian = request->laplacian;
     size_t n = laplacian->keys->count;
-    const double *degree = laplacian->degree;
+    double *known = WF_NEW(call, double, n);
+    for (size_t i = 0; i < n; i++)
+        known[i] = is_normalised(laplacian) ? sqrt(laplacian->degree[i]) : 1;
+    const WfGraph *form = is_normalised(laplacian) ? normalised_form(call, laplacian->graph, known)
+                                                   : unnormalised_form(call, laplacian);
+    cblas_dscal((int)n, 1 / cblas_dnrm2((int)n, known, 1), known, 1);
+    return (Problem){call, request, form, known, n, wf_min((size_t)request->count + 1, n - 1)};
+}
+
+/* A remote area's entry in an eigenvector u of S can be smaller than the solver's error, which
+ * dividing by the root of its degree would magnify. Such entries are solved from their neighbours. */
+static void mend_faint_entries(const Problem *problem, double value, double *u)
+{
+    const WfGraph *s = problem->matrix;
+    double faint = REMOTE * largest(problem->known, s->rows);
+    uint32_t *rows = WF_NEW(problem->call, uint32_t, s->rows);
+    size_t count = 0;
+    for (size_t i = 0; i < s->rows && fabs(value) > FAINT; i++)
+        if (problem->known[i] < faint && fabs(u[i]) < FAINT) {
+            rows[count++] = (uint32_t)i;
+            u[i] = 0;
+        }
+    for (size_t sweep = 0, moved = count; moved && sweep < MOST_SWEEPS; sweep++) {
+        moved = 0;
+        for (const uint32_t *i = rows; i < rows + count; i++) {
+            double sum = 0;
+            for (size_t e = s->start[*i]; e < s->start[*i + 1]; e++)
+                sum += s->weight[e] * u[s->to[e]] / value;
+            moved += fabs(sum - u[*i]) > 1e-14 * fabs(sum);
+            u[*i] = sum;
+        }
+    }
+    wf_release(problem->call, rows);
+}
+
+/* Turns a vector of S into the Laplacian's. */
+static void restore(const Problem *problem, double *v)
+{
+    WfNormalisation normalisation = problem->request->laplacian->normalisation;
+    for (size_t i = 0; i < problem->rows; i++)
+        v[i] = normalisation == WF_BY_ROWS      ? v[i] / problem->known[i]
+               : normalisation == WF_BY_COLUMNS ? v[i] * problem->known[i]
+                                                : v[i];
+}
+
+/* Unit length, with the entry of largest magnitude positive; a tie goes to the smallest id. */
+static void normalise(double *v, size_t n)
+{
+    double top = largest(v, n);
+    const double *peak = v;
+    while (fabs(*peak) < top * (1 - 1e-7))
+        peak++;
+    cblas_dscal((int)n, copysign(1 / cblas_dnrm2((int)n, v, 1), *peak), v, 1);
+}
+
+/* Restores u, with w its imaginary part or NULL, and returns |L v - lambda v| / |v| in the units
+ * of S. A complex vector is turned to the phase at which its parts are orthogonal. */
+static double restore_pair(const Problem *problem, double complex value, double *u, double *w)
+{
+    int n = (int)problem->rows;
+    double *image = WF_NEW(problem->call, double, 2 * problem->rows), *part[] = {u, w};
+    if (!w)
+        mend_faint_entries(problem, creal(value), u);
+    for (int p = 0; p < 2 && part[p]; p++) {
+        wf_graph_multiply(problem->call, problem->matrix, part[p], image + p * n);
+        cblas_daxpy(n, -creal(value), part[p], 1, image + p * n, 1);
+        if (w)
+            cblas_daxpy(n, p ? -cimag(value) : cimag(value), part[1 - p], 1, image + p * n, 1);
+        restore(problem, image + p * n);
+    }
+    restore(problem, u);
+    double length = cblas_dnrm2(n, u, 1);
+    if (w) {
+        restore(problem, w);
+        double other = cblas_dnrm2(n, w, 1);
+        double phase = atan2(2 * cblas_ddot(n, u, 1, w, 1), length * length - other * other) / 2;
+        cblas_drot(n, u, 1, w, 1, cos(phase), sin(phase));
+        length = hypot(length, other);
+    }
+    double residual = cblas_dnrm2(2 * n, image, 1) / length;
+    wf_release(problem->call, image);
+    return residual;
+}
+
+static bool check_pair(const Problem *problem, const char *name, double value, double residual)
+{
+    if (1 - value < NO_VALUE)
+        return wf_fail(problem->call,
+                       "the eigenvalue of %s is zero, so a walk cannot leave some group of areas: "
+                       "%s",
+                       name,
+                       problem->matrix->directed
+                           ? "raise k, or make the links symmetric"
+                           : "its links are too weak to count; widen the kernel, or raise k");
+    return residual < sqrt(problem->request->tolerance + 1e-11) ||
+           wf_fail(problem->call,
+                   "%s did not converge: its residual is %.2g. The weights may span too many "
+                   "orders of magnitude; widen the kernel",
+                   name, residual);
+}
+
+static void note_repeats(const Problem *problem, const Eigenpairs *pairs, const uint32_t *order)
+{
+    WfCall *call = problem->call;
+    WfTexts repeats = {0}, conjugates = {0};
+    for (size_t c = 0; c + 1 < problem->wanted; c++) {
+        double value = 1 - pairs->real[order[c]], next = 1 - pairs->real[order[c + 1]];
+        const char *both = wf_format(call, "ev%zu and ev%zu", c + 1, c + 2);
+        if (pairs->imaginary[order[c]] > 0)
+            wf_texts_add(call, &conjugates, both);
+        else if (next - value < NO_VALUE + 1e-6 * next)
+            wf_texts_add(call, &repeats, both);
+    }
+    if (repeats.count)
+        wf_note(call,
+                "these eigenvalues are equal or nearly so, so any rotation of their vectors is as "
+                "good: %s",
+                wf_list(call, repeats, SIZE_MAX));
+    if (conjugates.count)
+        wf_note(call, "these are complex pairs, written as a real and an imaginary part: %s",
+                wf_list(call, conjugates, SIZE_MAX));
+}
+
+static bool tabulate(const Problem *problem, const Eigenpairs *pairs, Spectrum *spectrum)
+{
+    WfCall *call = problem->call;
+    const WfLaplacian *laplacian = problem->request->laplacian;
+    size_t n = problem->rows, count = (size_t)problem->request->count;
+    double *key = WF_NEW(call, double, pairs->count), unit = unit_of(laplacian);
+    for (size_t p = 0; p < pairs->count; p++)
+        key[p] = -pairs->real[p];
+    const uint32_t *order = wf_order(call, key, pairs->count);
+
     WfTexts names = {0}, shown = {0};
     for (size_t c = 0; c < count; c++)
         wf_texts_add(call, &names, wf_format(call, "ev%zu", c + 1));
@@ -43,23 +204,45 @@ void finish_spectrum(WfCall *call, const WfLaplacian *laplacian, const double *v
     WfTable *values = wf_table_new(call, wf_keys_new(call, "vector", count, names.item));
     double *eigenvalue = wf_table_add_numbers(values, "eigenvalue", WF_STATISTIC);
     double *residual = wf_table_add_numbers(values, "residual", WF_PLAIN);
-    double *image = WF_NEW(call, double, n);
+    double *imaginary = problem->matrix->directed
+                            ? wf_table_add_numbers(values, "imaginary", WF_STATISTIC)
+                            : WF_NEW(call, double, count);
     for (size_t c = 0; c < count; c++) {
-        double *v = wf_table_add_numbers(table, names.item[c], WF_EMBEDDING), above = 0, below = 0;
-        for (size_t i = 0; i < n; i++)
-            v[i] = vectors[c * n + i] / sqrt(degree[i]);
-        normalise(v, (int)n);
-        wf_graph_multiply(call, laplacian->graph, v, image);
-        for (size_t i = 0; i < n; i++) {
-            image[i] = v[i] - image[i] / degree[i];
-            above += degree[i] * v[i] * image[i];
-            below += degree[i] * v[i] * v[i];
-        }
-        eigenvalue[c] = above / below;
-        cblas_daxpy((int)n, -eigenvalue[c], v, 1, image, 1);
-        residual[c] = cblas_dnrm2((int)n, image, 1);
+        double complex value = pairs->real[order[c]] + pairs->imaginary[order[c]] * I;
+        double *u = pairs->vectors + order[c] * n;
+        residual[c] = cimag(value) < 0
+                          ? residual[c - 1]
+                          : unit * restore_pair(problem, value, u, cimag(value) > 0 ? u + n : NULL);
+        if (!check_pair(problem, names.item[c], creal(value), residual[c] / unit))
+            return false;
+        eigenvalue[c] = unit * (1 - creal(value));
+        imaginary[c] = 0 - unit * cimag(value);
+        double decay = !is_normalised(laplacian) ? exp(-eigenvalue[c])
+                       : cimag(value) != 0       ? cabs(value)
+                                                 : creal(value);
+        normalise(u, n);
+        cblas_daxpy((int)n, pow(decay, problem->request->time), u, 1,
+                    wf_table_add_numbers(table, names.item[c], WF_EMBEDDING), 1);
         wf_texts_add(call, &shown, wf_format(call, "%.6g", eigenvalue[c]));
     }
-    wf_finding(call, "Smallest positive eigenvalues: %s.", wf_list(call, shown, 5));
+    note_repeats(problem, pairs, order);
+    wf_finding(call, "Smallest positive eigenvalues: %s.", wf_list(call, shown, VALUES_SHOWN));
     *spectrum = (Spectrum){table, values};
+    return true;
+}
+
+bool find_spectrum(WfCall *call, const Request *request, Solver *solve, Spectrum *spectrum)
+{
+    size_t n = request->laplacian->keys->count;
+    if (n < 2)
+        return wf_fail(call, "a Laplacian needs at least 2 areas");
+    Request possible = *request;
+    if ((size_t)request->count >= n) {
+        possible.count = (int)n - 1;
+        wf_note(call, "%s have only %s, not %d", wf_counted(call, n, "area"),
+                wf_counted(call, n - 1, "informative eigenvector"), request->count);
+    }
+    Problem problem = pose(call, &possible);
+    Eigenpairs pairs = {0};
+    return solve(&problem, &pairs) && tabulate(&problem, &pairs, spectrum);
 }
