@@ -19,7 +19,4 @@ typedef struct {
 
 WfDistanceMemo *wf_distance_memo(const WfDistance *distance);
 
-/* The distance that goes with a squared Euclidean distance. */
-double wf_distance_from_squared(const WfDistance *distance, double squared);
-
 WfNeighbours *wf_neighbours_new(const void *owner, size_t rows, size_t k);

@@ -1,5 +1,12 @@
 #include <wardflow/plugin.h>
 
+extern const WfOp distance_cosine;
 extern const WfOp distance_euclidean;
+extern const WfOp distance_hellinger;
+extern const WfOp distance_mahalanobis;
+extern const WfOp distance_manhattan;
+extern const WfOp distance_pearson;
+extern const WfOp distance_squared_euclidean;
 
-WF_PLUGIN(&distance_euclidean);
+WF_PLUGIN(&distance_cosine, &distance_euclidean, &distance_hellinger, &distance_mahalanobis,
+          &distance_manhattan, &distance_pearson, &distance_squared_euclidean);

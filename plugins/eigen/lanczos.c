@@ -64,12 +64,13 @@ void choose_filter(Operator *op)
     double low = node[0] - 0.01 * (node[cut] - node[0]);
     op->scale = 2 / (node[cut] - low);
     op->shift = -1 - op->scale * low;
-    op->degree = (int)fmin(GROWTH / acosh(op->scale * node[steps - 1] + op->shift), HIGHEST_DEGREE) | 1;
+    op->degree =
+        (int)fmin(GROWTH / acosh(op->scale * node[steps - 1] + op->shift), HIGHEST_DEGREE) | 1;
 }
 
-/* The Lanczos polynomials p, taken at the bound, are a Sturm sequence: one turns negative as soon as
- * a Ritz value passes it. Until then an eigenvector above the bound makes up at most 1 / p of the
- * start, where chance would give it 1 / sqrt(rows). */
+/* The Lanczos polynomials p, taken at the bound, are a Sturm sequence: one turns negative as soon
+ * as a Ritz value passes it. Until then an eigenvector above the bound makes up at most 1 / p of
+ * the start, where chance would give it 1 / sqrt(rows). */
 bool has_value_above(const Operator *op, double bound, const double *start)
 {
     Lanczos l = lanczos_new(op, start);

@@ -1,4 +1,5 @@
-/* Two questions that a short run of the plain Lanczos recurrence answers without storing vectors. */
+/* Two questions that a short run of the plain Lanczos recurrence answers without storing vectors.
+ */
 #pragma once
 
 #include "krylov.h"

@@ -74,7 +74,8 @@ static Problem pose(WfCall *call, const Request *request)
 }
 
 /* A remote area's entry in an eigenvector u of S can be smaller than the solver's error, which
- * dividing by the root of its degree would magnify. Such entries are solved from their neighbours. */
+ * dividing by the root of its degree would magnify. Such entries are solved from their neighbours.
+ */
 static void mend_faint_entries(const Problem *problem, double value, double *u)
 {
     const WfGraph *s = problem->matrix;
@@ -150,7 +151,7 @@ static double restore_pair(const Problem *problem, double complex value, double 
 
 static bool check_pair(const Problem *problem, const char *name, double value, double residual)
 {
-    if (1 - value < NO_VALUE)
+    if (1 - value < (problem->matrix->directed ? SAME_VALUE : NO_VALUE))
         return wf_fail(problem->call,
                        "the eigenvalue of %s is zero, so a walk cannot leave some group of areas: "
                        "%s",

@@ -1,6 +1,9 @@
 #include <cblas.h>
 #include <wardflow/plugin.h>
 
+/* Blocks of this size stay in the cache while each vector meets each variable. */
+enum { COLUMNS_AT_ONCE = 8, ROWS_AT_ONCE = 1024 };
+
 typedef struct {
     const WfTable *data, *vectors;
 } Args;
@@ -16,7 +19,7 @@ typedef struct {
     double *scratch, **r;
 } Job;
 
-static void standardise(const double *x, size_t n, double *z)
+WF_VECTORISED static void standardise(const double *x, size_t n, double *z)
 {
     WfMoments moments = wf_moments(x, n);
     double scale = moments.sd > 0 ? 1 / moments.sd : NAN;
@@ -27,11 +30,27 @@ static void standardise(const double *x, size_t n, double *z)
 static void correlate(void *context, WfRange range)
 {
     const Job *job = context;
-    size_t n = job->variables->rows;
-    double *z = job->scratch + (size_t)range.thread * n;
-    standardise(job->variables->columns[range.begin].numbers, n, z);
-    for (size_t c = 0; c < job->count; c++)
-        job->r[c][range.begin] = cblas_ddot((int)n, z, 1, job->vectors + c * n, 1) / (double)n;
+    size_t n = job->variables->rows, size = range.end - range.begin;
+    double *z = job->scratch + (size_t)range.thread * COLUMNS_AT_ONCE * n;
+    for (size_t j = 0; j < size; j++)
+        standardise(job->variables->columns[range.begin + j].numbers, n, z + j * n);
+    for (size_t first = 0; first < n; first += ROWS_AT_ONCE)
+        for (size_t j = 0; j < size; j++)
+            for (size_t c = 0; c < job->count; c++)
+                job->r[c][range.begin + j] +=
+                    cblas_ddot((int)wf_min(ROWS_AT_ONCE, n - first), z + j * n + first, 1,
+                               job->vectors + c * n + first, 1) /
+                    (double)n;
+}
+
+static void add_labels(WfTable *table, const WfTable *variables)
+{
+    const char **label = NULL;
+    for (size_t j = 0; j < variables->width; j++)
+        if (variables->columns[j].label) {
+            label = label ? label : wf_table_add_text(table, "label", WF_PLAIN);
+            label[j] = wf_text(table, variables->columns[j].label);
+        }
 }
 
 static bool run(WfCall *call, const void *args, void *results)
@@ -49,14 +68,16 @@ static bool run(WfCall *call, const void *args, void *results)
     WfTexts names = wf_column_names(call, variables->columns, variables->width);
     WfTable *table = wf_table_new(call, wf_keys_new(call, "variable", names.count, names.item));
     double *z = WF_NEW(call, double, n * vectors->width);
-    Job job = {variables, vectors->width, z, WF_NEW(call, double, n *(size_t)wf_threads()),
+    Job job = {variables, vectors->width, z,
+               wf_alloc(call, (size_t)wf_threads() * COLUMNS_AT_ONCE * n, sizeof(double)),
                WF_NEW(call, double *, vectors->width)};
     for (size_t c = 0; c < vectors->width; c++) {
         standardise(vectors->columns[c].numbers, n, z + c * n);
         job.r[c] = wf_table_add_numbers(table, vectors->columns[c].name, WF_STATISTIC);
     }
+    add_labels(table, variables);
     ((Results *)results)->correlations = table;
-    return wf_parallel(call, variables->width, 1, correlate, &job);
+    return wf_parallel(call, variables->width, COLUMNS_AT_ONCE, correlate, &job);
 }
 
 const WfOp embedding_correlate = {
@@ -65,7 +86,7 @@ const WfOp embedding_correlate = {
     .summary = "The Pearson correlation of each vector with each variable.",
     .example = "meaning: {use: embedding.correlate, data: census, vectors: spectrum}",
     WF_ARGS(Args, WF_PORT(Args, data, "The variables."), WF_PORT(Args, vectors, "The vectors.")),
-    WF_RESULTS(Results,
-               WF_RESULT(Results, correlations, "One row a variable, one column a vector.")),
+    WF_RESULTS(Results, WF_RESULT(Results, correlations,
+                                  "One row a variable, one column a vector; then labels, if any.")),
     .run = run,
 };

@@ -1,113 +1,135 @@
-#include <wardflow/plugin.h>
+#include "threshold.h"
 
-enum { STOP, KEEP };
-enum { PAIRS_NAMED = 10, MOST_TRIED = 1 << 25 };
+enum { UNION, MUTUAL, MEAN, NONE };
+enum { FIRST_TRIED = 10, MOST_TRIED = 1 << 24, MOST_K_TRIED = 1000 };
 
 typedef struct {
     const WfSimilarity *similarity;
-    int k, split;
+    int k, symmetry, split;
 } Args;
 
-typedef struct {
-    const WfGraph *graph;
-} Results;
-
-/* Identical areas are infinitely similar under 1/d: they take the smallest positive distance. */
-static void mend_zero_distances(WfCall *call, const WfSimilarity *similarity,
-                                const WfNeighbours *best, WfLink *links)
+static bool has_link(const WfGraph *graph, uint32_t from, uint32_t to)
 {
-    double smallest = INFINITY;
-    for (size_t e = 0; e < best->rows * best->k; e++)
-        if (best->distance[e] > 0 && best->distance[e] < smallest)
-            smallest = best->distance[e];
-    WfTexts pairs = {0};
-    for (size_t e = 0; e < best->rows * best->k && isfinite(smallest); e++) {
-        WfLink *link = &links[e];
-        if (best->distance[e] != 0 || !isinf(link->weight))
-            continue;
-        WfPairs pair = {1, &smallest, &link->from, &link->to, call, 0};
-        similarity->kernel(similarity->args, &pair, &link->weight);
-        if (link->from < link->to)
-            wf_texts_add(call, &pairs,
-                         wf_format(call, "%s = %s", similarity->keys->id[link->from],
-                                   similarity->keys->id[link->to]));
+    size_t low = graph->start[from], high = graph->start[from + 1];
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        *(graph->to[middle] <= to ? &low : &high) = middle;
     }
-    if (pairs.count)
-        wf_note(call, "identical areas were given the smallest positive distance, %g: %s", smallest,
-                wf_list(call, pairs, PAIRS_NAMED));
+    return low < high && graph->to[low] == to;
 }
 
-static const WfGraph *link_strongest(WfCall *call, const WfSimilarity *similarity, size_t k)
+/* A link that only one end chose keeps this share of its weight. */
+static const WfGraph *symmetrise(WfCall *call, const WfGraph *chosen, double share)
 {
-    const WfNeighbours *best = wf_strongest(call, similarity, k);
+    WfLink *links = WF_NEW(call, WfLink, chosen->start[chosen->rows]);
+    size_t count = 0;
+    for (uint32_t i = 0; i < chosen->rows; i++)
+        for (size_t e = chosen->start[i]; e < chosen->start[i + 1]; e++) {
+            double weight = chosen->weight[e] * (has_link(chosen, chosen->to[e], i) ? 1 : share);
+            if (weight > 0)
+                links[count++] = (WfLink){i, chosen->to[e], weight};
+        }
+    return wf_graph_from_links(call, chosen->keys, links, count, false);
+}
+
+static const WfGraph *link_strongest(WfCall *call, const Args *a, size_t k)
+{
+    const WfNeighbours *best = wf_strongest(call, a->similarity, k);
     if (!best)
         return NULL;
-    WfLink *links = WF_NEW(call, WfLink, best->rows * k);
-    for (size_t e = 0; e < best->rows * k; e++)
-        links[e] = (WfLink){(uint32_t)(e / k), best->index[e], best->weight[e]};
-    mend_zero_distances(call, similarity, best, links);
-    size_t count = 0;
-    for (size_t e = 0; e < best->rows * k; e++) {
-        if (!(links[e].weight >= 0 && isfinite(links[e].weight))) {
-            wf_fail(call,
-                    "the link between '%s' and '%s', at distance %g, has the weight %g; "
-                    "weights must be finite and not negative",
-                    similarity->keys->id[links[e].from], similarity->keys->id[links[e].to],
-                    best->distance[e], links[e].weight);
-            return NULL;
-        }
-        if (links[e].weight > 0)
-            links[count++] = links[e];
-    }
-    if (count < best->rows * k)
-        wf_note(call, "left out %s of weight 0", wf_counted(call, best->rows * k - count, "link"));
-    return wf_graph_from_links(call, similarity->keys, links, count, false);
+    Kept kept = {best->rows * k, WF_NEW(best, WfLink, best->rows * k), best->distance};
+    for (size_t e = 0; e < kept.count; e++)
+        kept.links[e] = (WfLink){(uint32_t)(e / k), best->index[e], best->weight[e]};
+    const WfGraph *graph = graph_of(call, a->similarity, &kept, a->symmetry != UNION);
+    wf_release(call, best);
+    return !graph || a->symmetry == UNION || a->symmetry == NONE
+               ? graph
+               : symmetrise(call, graph, a->symmetry == MEAN ? 0.5 : 0);
 }
 
-static const char *connecting_advice(WfCall *call, const WfSimilarity *similarity, size_t k)
+/* Adds every area's first link, then its second, and so on. 0 if that does not connect them. */
+static size_t connecting_rank(const WfNeighbours *best, bool mutual)
 {
-    size_t n = similarity->keys->count, most = wf_min(n - 1, MOST_TRIED / n);
-    while (k < most) {
-        const WfNeighbours *best = wf_strongest(call, similarity, k = wf_min(4 * k, most));
-        uint32_t *sets = wf_sets_new(call, n);
-        for (size_t rank = 0, components = n; best && rank < k; rank++) {
-            for (uint32_t i = 0; i < n; i++)
-                components -= best->weight[i * k + rank] > 0 &&
-                              wf_sets_join(sets, i, best->index[i * k + rank]);
-            if (components == 1)
-                return wf_format(call, "The smallest k that connects it is %zu", rank + 1);
+    size_t n = best->rows, k = best->k, components = n;
+    uint32_t *sets = wf_sets_new(best, n);
+    for (size_t rank = 0; rank < k; rank++) {
+        for (uint32_t i = 0; i < n; i++) {
+            uint32_t j = best->index[i * k + rank];
+            if (!(best->weight[i * k + rank] > 0) || wf_sets_find(sets, i) == wf_sets_find(sets, j))
+                continue;
+            bool linked = !mutual;
+            for (size_t back = 0; back <= rank && !linked; back++)
+                linked = best->index[j * k + back] == i;
+            components -= linked && wf_sets_join(sets, i, j);
         }
+        if (components == 1)
+            return rank + 1;
     }
-    return wf_format(call, "No k up to %zu connects it", k);
+    return 0;
+}
+
+static size_t most_tried(size_t areas)
+{
+    return wf_max(1, wf_min(wf_min(areas - 1, MOST_K_TRIED), MOST_TRIED / areas));
+}
+
+/* The smallest k that connects the graph, trying from `k` up; 0 if none does. */
+static size_t connecting_k(WfCall *call, const Args *a, size_t k)
+{
+    for (size_t most = most_tried(a->similarity->keys->count);; k *= 4) {
+        const WfNeighbours *best = wf_strongest(call, a->similarity, wf_min(k, most));
+        size_t rank = best ? connecting_rank(best, a->symmetry == MUTUAL) : 0;
+        wf_release(call, best);
+        if (rank || !best || k >= most)
+            return rank;
+    }
+}
+
+static const char *advice(WfCall *call, const Args *a, size_t connecting)
+{
+    return connecting
+               ? wf_format(call, "The smallest k that connects it is %zu, which k: auto would take",
+                           connecting)
+               : wf_format(call, "No k up to %zu connects it; set 'split' to join or largest",
+                           most_tried(a->similarity->keys->count));
 }
 
 static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
-    const WfGraph *graph = link_strongest(call, a->similarity, (size_t)a->k);
-    if (!graph)
-        return false;
-    const char *split = a->split == STOP ? wf_graph_describe_split(call, graph) : NULL;
-    if (split)
-        return wf_fail(call, "with k = %d the graph is split into %s. %s", a->k, split,
-                       connecting_advice(call, a->similarity, (size_t)a->k));
-    wf_finding(call, "%s joined by %s.", wf_counted(call, graph->rows, "area"),
-               wf_counted(call, wf_graph_links(graph), "link"));
-    ((Results *)results)->graph = graph;
-    return true;
+    size_t k = a->k ? (size_t)a->k : connecting_k(call, a, FIRST_TRIED);
+    if (k == 0)
+        return wf_failed(call) ? false
+                               : wf_fail(call, "the graph is split. %s", advice(call, a, 0));
+    if (a->k == 0)
+        wf_note(call, "took k = %zu, the smallest that connects the graph", k);
+    const WfGraph *graph = link_strongest(call, a, k);
+    const char *pieces =
+        graph && a->split == SPLIT_STOP ? wf_graph_describe_split(call, graph) : NULL;
+    if (pieces)
+        return wf_fail(call, "with k = %zu the graph is split into %s. %s", k, pieces,
+                       advice(call, a, connecting_k(call, a, 4 * k)));
+    return give_graph(call, a->similarity, graph, a->split == SPLIT_STOP ? SPLIT_KEEP : a->split,
+                      results);
 }
 
 const WfOp threshold_top_k = {
     .name = "threshold.top_k",
     .revision = 1,
-    .summary = "Keeps a link that is among the k strongest of either end.",
+    .summary = "Keeps each area's k strongest links.",
+    .details = "Ties go to the nearer area, then to the smaller id.",
     .citation =
         "Barter and Gross (2019), Manifold cities: social variables of urban areas in the UK",
-    .example = "denser: {use: threshold.top_k, similarity: similarity, k: 20}",
-    WF_ARGS(
-        Args, WF_PORT(Args, similarity, "The similarity of every pair."),
-        WF_PARAM(Args, k, "Links that each area keeps.", WF_DEFAULT("10"), WF_AT_LEAST(1)),
-        WF_PARAM(Args, split, "What to do if the graph is in pieces.", WF_CHOICES("stop", "keep"))),
-    WF_RESULTS(Results, WF_RESULT(Results, graph, "The kept links.")),
+    .example = "denser: {use: threshold.top_k, similarity: similarity, k: 20, symmetry: mean}",
+    WF_ARGS(Args, SIMILARITY_PORT,
+            WF_PARAM(Args, k,
+                     "Links that each area keeps. auto is the fewest that connect them all.",
+                     WF_DEFAULT("10"), WF_OR_WORD("auto"), WF_AT_LEAST(1)),
+            WF_PARAM(Args, symmetry,
+                     "A link that only one end chose is kept (union), dropped (mutual), halved "
+                     "(mean) or kept one way (none).",
+                     WF_CHOICES("union", "mutual", "mean", "none")),
+            SPLIT_KEY),
+    GRAPH_RESULT,
     .run = run,
 };

@@ -58,3 +58,6 @@ void wf_distance_measure(const WfDistance *distance, const WfPairs *pairs, doubl
 
 /* The one definition of squared Euclidean distance: the same bits on every processor. */
 double wf_squared_distance(const double *a, const double *b, size_t width);
+
+/* What a distance without a measure makes of the squared distance between two of its points. */
+double wf_distance_from_squared(const WfDistance *distance, double squared);
