@@ -128,7 +128,7 @@ static double restore_pair(const Problem *problem, double complex value, double 
     double *image = WF_NEW(problem->call, double, 2 * problem->rows), *part[] = {u, w};
     if (!w)
         mend_faint_entries(problem, creal(value), u);
-    for (int p = 0; p < 2 && part[p]; p++) {
+    for (int p = 0; p < (w ? 2 : 1); p++) {
         wf_graph_multiply(problem->call, problem->matrix, part[p], image + p * n);
         cblas_daxpy(n, -creal(value), part[p], 1, image + p * n, 1);
         if (w)
