@@ -81,7 +81,7 @@ WF_VECTORISED static void project(void *context, WfRange rows)
 static const double *find_axes(WfCall *call, Job *job)
 {
     size_t n = job->data->rows, width = job->data->width, cells = width * width;
-    size_t grain = wf_max(wf_chunks(n, PARTS), 4 * width), parts = wf_chunks(n, grain);
+    size_t grain = n / PARTS + 4 * width + 1, parts = wf_chunks(n, grain);
     job->covariance = wf_alloc(call, parts * cells, sizeof(double));
     wf_parallel(call, n, grain, add_covariance, job);
     for (size_t cell = cells; cell < parts * cells; cell++)
