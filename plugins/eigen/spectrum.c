@@ -120,24 +120,25 @@ static void normalise(double *v, size_t n)
     cblas_dscal((int)n, copysign(1 / cblas_dnrm2((int)n, v, 1), *peak), v, 1);
 }
 
-/* Restores u, with w its imaginary part or NULL, and returns |L v - lambda v| / |v| in the units
+/* Restores u, which any imaginary part follows, and returns |L v - lambda v| / |v| in the units
  * of S. A complex vector is turned to the phase at which its parts are orthogonal. */
-static double restore_pair(const Problem *problem, double complex value, double *u, double *w)
+static double restore_pair(const Problem *problem, double complex value, double *u)
 {
-    int n = (int)problem->rows;
+    int n = (int)problem->rows, parts = cimag(value) == 0 ? 1 : 2;
+    double *w = u + n;
     double *image = WF_NEW(problem->call, double, 2 * problem->rows), *part[] = {u, w};
-    if (!w)
+    if (parts == 1)
         mend_faint_entries(problem, creal(value), u);
-    for (int p = 0; p < (w ? 2 : 1); p++) {
+    for (int p = 0; p < parts; p++) {
         wf_graph_multiply(problem->call, problem->matrix, part[p], image + p * n);
         cblas_daxpy(n, -creal(value), part[p], 1, image + p * n, 1);
-        if (w)
+        if (parts == 2)
             cblas_daxpy(n, p ? -cimag(value) : cimag(value), part[1 - p], 1, image + p * n, 1);
         restore(problem, image + p * n);
     }
     restore(problem, u);
     double length = cblas_dnrm2(n, u, 1);
-    if (w) {
+    if (parts == 2) {
         restore(problem, w);
         double other = cblas_dnrm2(n, w, 1);
         double phase = atan2(2 * cblas_ddot(n, u, 1, w, 1), length * length - other * other) / 2;
@@ -211,9 +212,7 @@ static bool tabulate(const Problem *problem, const Eigenpairs *pairs, Spectrum *
     for (size_t c = 0; c < count; c++) {
         double complex value = pairs->real[order[c]] + pairs->imaginary[order[c]] * I;
         double *u = pairs->vectors + order[c] * n;
-        residual[c] = cimag(value) < 0
-                          ? residual[c - 1]
-                          : unit * restore_pair(problem, value, u, cimag(value) > 0 ? u + n : NULL);
+        residual[c] = cimag(value) < 0 ? residual[c - 1] : unit * restore_pair(problem, value, u);
         if (!check_pair(problem, names.item[c], creal(value), residual[c] / unit))
             return false;
         eigenvalue[c] = unit * (1 - creal(value));
