@@ -68,6 +68,7 @@ static bool run(WfCall *call, const void *args, void *results)
     }
     WfShading shading = shade_column(call, figure, flat, flat->columns,
                                      &(Palette){a->palette, CONTINUOUS, .centre = a->centre});
+    figure->dense = count > MOST_SPARSE_MARKS;
     Heatmap *h = WF_NEW(figure, Heatmap, 1);
     *h = (Heatmap){named_axis(a->transpose ? rows : columns, wf_text(figure, a->x_label)),
                    named_axis(a->transpose ? columns : rows, wf_text(figure, a->y_label)), cells,

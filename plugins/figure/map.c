@@ -257,6 +257,7 @@ static bool run(WfCall *call, const void *args, void *results)
     if (!rows || !note_unmatched(call, base->keys, a->data->keys, rows))
         return false;
     WfFigure *figure = FIGURE_BEGIN(call, a, results);
+    figure->dense = true;
     WfPoint middle = middle_of(base);
     wf_keep(figure, figure->shapes = project(call, base, middle));
     Map *map = WF_NEW(figure, Map, 1);

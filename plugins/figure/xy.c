@@ -240,6 +240,7 @@ static bool run(WfCall *call, const void *args, void *results)
     if (!chart->y.title && ys->width == 1)
         chart->y.title = column_title(figure, ys->columns);
     add_data(chart, a, x, ys, joined);
+    figure->dense = !joined && ys->rows * ys->width > MOST_SPARSE_MARKS;
     if (chart->left_out)
         wf_note(call, "left out %s with a missing value%s",
                 wf_counted(call, chart->left_out, "point"),

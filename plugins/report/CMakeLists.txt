@@ -9,7 +9,7 @@ if(NOT LEAFLET_JS)
 endif()
 cmake_path(REPLACE_FILENAME LEAFLET_JS leaflet.css OUTPUT_VARIABLE leaflet_css)
 
-wardflow_plugin(report figure_png PkgConfig::GLIB PkgConfig::JANSSON)
+wardflow_plugin(report figure_encode PkgConfig::JANSSON)
 wardflow_plugin_provides(report write.html)
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set_source_files_properties(assets.c PROPERTIES

@@ -3,7 +3,8 @@
 
 #include "report.h"
 
-#define DPI 144.0
+#define DPI 160.0
+#define MOST_SIDE 14000.0 /* in pixels, so that no figure is too large for the report */
 #define CSS_PIXELS_PER_POINT 1.6
 
 typedef struct {
@@ -44,16 +45,19 @@ static void put_opening(const Report *report, bool maps)
     put(report, "</ul>\n");
 }
 
-static void put_figure(const Report *report, const WfFigure *figure, Bytes png, const char *heading)
+static void put_figure(const Report *report, const WfFigure *figure, const char *heading)
 {
-    put(report, "<figure><img alt=\"%s\" width=\"%ld\" src=\"data:image/png;base64,",
-        figure->title ? figure->title : heading, lround(figure->width * CSS_PIXELS_PER_POINT));
-    put_base64(report, png);
+    double dpi = fmin(DPI, 72 * MOST_SIDE / fmax(figure->width, figure->height));
+    put(report, "<figure><img alt=\"%s\" width=\"%ld\" src=\"data:image/%s;base64,",
+        figure->title ? figure->title : heading, lround(figure->width * CSS_PIXELS_PER_POINT),
+        figure->dense ? "png" : "svg+xml");
+    put_base64(report, figure->dense ? figure_as_png(report->call, figure, dpi)
+                                     : figure_as_svg(report->call, figure));
     put(report, "\"><figcaption>%s</figcaption></figure>\n",
         figure->caption ? figure->caption : "");
 }
 
-static void put_results(const Report *report, const Args *a, const Bytes *pictures)
+static void put_results(const Report *report, const Args *a)
 {
     for (size_t i = 0; i < a->items.count; i++) {
         const char *heading = nth(a->headings, i, "Results");
@@ -61,7 +65,7 @@ static void put_results(const Report *report, const Args *a, const Bytes *pictur
         if (i == 0 || strcmp(heading, nth(a->headings, i - 1, "Results")) != 0)
             put(report, "<h2>%s</h2>\n", heading);
         if (wf_type(item) == WF_FIGURE)
-            put_figure(report, item, *pictures++, heading);
+            put_figure(report, item, heading);
         else
             put_table(report, wf_convert(report->call, item, WF_TABLE), nth(a->names, i, ""));
     }
@@ -89,14 +93,11 @@ static bool run(WfCall *call, const void *args, void *results)
             figures[count] = a->items.item[i];
             maps |= figures[count++]->shadings != NULL;
         }
-    const Bytes *pictures = figures_as_png(call, figures, count, DPI);
-    if (!pictures)
-        return false;
     Report report = {call, fopen(wf_output_path(call), "wb"), record};
     if (report.file) {
         put_opening(&report, maps);
         put_variants(&report);
-        put_results(&report, a, pictures);
+        put_results(&report, a);
         if (maps)
             put_explorers(&report, figures, count);
         put_notes(&report);

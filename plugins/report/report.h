@@ -4,7 +4,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "png.h"
+#include "encode.h"
 
 typedef struct {
     WfCall *call;

@@ -35,6 +35,7 @@ typedef struct {
     const WfShapes *shapes;
     const WfTable *data;
     const WfShading *shadings;
+    bool dense; /* has so many marks that pixels are smaller and quicker than vectors */
 } WfFigure;
 
 WfFigure *wf_figure_new(WfCall *call, const char *title, double width, double height);

@@ -166,6 +166,8 @@ void draw_dots(const Canvas *canvas, Box box, const WfPoint *at, size_t count,
 
 /* ---- page.c ---- */
 
+enum { MOST_SPARSE_MARKS = 1000 }; /* a figure with more sets `dense` */
+
 /* The keys that every figure has: put PAGE_KEYS in its Args, and PAGE_PARAMS in its WF_ARGS. */
 #define PAGE_KEYS                                                                                  \
     const char *title, *caption;                                                                   \

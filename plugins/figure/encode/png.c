@@ -1,6 +1,6 @@
 /* Cairo's own PNG writer tries every filter and compresses hard, which takes far longer than the
  * drawing. This one uses one filter and libdeflate. */
-#include "png.h"
+#include "encode.h"
 
 #include <arpa/inet.h>
 #include <cairo.h>
@@ -8,13 +8,6 @@
 #include <string.h>
 
 enum { MOST_SIDE = 32767, MOST_PIXELS = 200000000, FILTER_UP = 2, TRUE_COLOUR = 2, FRAMING = 128 };
-
-typedef struct {
-    WfCall *call;
-    cairo_surface_t **images;
-    double dpi;
-    Bytes *files;
-} Job;
 
 static uint8_t *put_number(uint8_t *at, uint32_t number)
 {
@@ -51,40 +44,29 @@ static size_t filter_rows(WfCall *call, uint32_t *pixels, size_t width, size_t h
     return (size_t)(out - (uint8_t *)pixels);
 }
 
-static void encode(void *context, WfRange range)
+static Bytes encode(WfCall *call, uint32_t *pixels, uint32_t width, uint32_t height, double dpi)
 {
-    const Job *job = context;
-    cairo_surface_t *image = job->images[range.begin];
-    uint32_t width = (uint32_t)cairo_image_surface_get_width(image);
-    uint32_t height = (uint32_t)cairo_image_surface_get_height(image);
-    uint32_t *pixels = (uint32_t *)cairo_image_surface_get_data(image);
-    size_t size = filter_rows(job->call, pixels, width, height);
+    size_t size = filter_rows(call, pixels, width, height);
     size_t room = libdeflate_zlib_compress_bound(NULL, size);
-    uint8_t *file = WF_NEW(job->call, uint8_t, room + FRAMING);
+    uint8_t *file = WF_NEW(call, uint8_t, room + FRAMING);
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
     if (!compressor) {
-        wf_fail(job->call, "there is no memory left to compress a picture");
-        return;
+        wf_fail(call, "there is no memory left to compress a picture");
+        return (Bytes){0};
     }
     uint8_t *at = mempcpy(file, "\x89PNG\r\n\x1a\n", 8);
     memcpy(put_number(put_number(at + 8, width), height), (uint8_t[]){8, TRUE_COLOUR}, 2);
     at = close_chunk(at, "IHDR", 13);
-    uint32_t per_metre = (uint32_t)lround(job->dpi / 0.0254);
+    uint32_t per_metre = (uint32_t)lround(dpi / 0.0254);
     *put_number(put_number(at + 8, per_metre), per_metre) = 1;
     at = close_chunk(at, "pHYs", 9);
     at = close_chunk(at, "IDAT", libdeflate_zlib_compress(compressor, pixels, size, at + 8, room));
     at = close_chunk(at, "IEND", 0);
     libdeflate_free_compressor(compressor);
-    job->files[range.begin] = (Bytes){file, (size_t)(at - file)};
-    wf_release(job->call, pixels);
+    return (Bytes){file, (size_t)(at - file)};
 }
 
-static void destroy_image(void *image)
-{
-    cairo_surface_destroy(image);
-}
-
-static cairo_surface_t *rasterise(WfCall *call, const WfFigure *figure, double dpi)
+Bytes figure_as_png(WfCall *call, const WfFigure *figure, double dpi)
 {
     double width = ceil(figure->width * dpi / 72), height = ceil(figure->height * dpi / 72);
     if (!(fmin(width, height) > 1 && fmax(width, height) <= MOST_SIDE &&
@@ -93,33 +75,20 @@ static cairo_surface_t *rasterise(WfCall *call, const WfFigure *figure, double d
                 "a picture of %.0f x %.0f pixels is past the limit of %d a side and %s in all; "
                 "lower the dpi, or draw fewer panels",
                 width, height, MOST_SIDE, wf_count(call, MOST_PIXELS));
-        return NULL;
+        return (Bytes){0};
     }
     size_t size = (size_t)(width * height) * sizeof(uint32_t);
+    void *pixels = memset(wf_alloc(call, size, 1), 0xff, size);
     cairo_surface_t *image = cairo_image_surface_create_for_data(
-        memset(wf_alloc(call, size, 1), 0xff, size), CAIRO_FORMAT_RGB24, (int)width, (int)height,
-        4 * (int)width);
-    wf_defer(call, destroy_image, image);
+        pixels, CAIRO_FORMAT_RGB24, (int)width, (int)height, 4 * (int)width);
     cairo_t *cr = cairo_create(image);
     cairo_scale(cr, dpi / 72, dpi / 72);
     figure->draw(call, figure->state, cr);
     if (cairo_status(cr))
         wf_fail(call, "cannot draw: %s", cairo_status_to_string(cairo_status(cr)));
     cairo_destroy(cr);
-    cairo_surface_flush(image);
-    return image;
-}
-
-const Bytes *figures_as_png(WfCall *call, const WfFigure *const *figures, size_t count, double dpi)
-{
-    Bytes *files = WF_NEW(call, Bytes, count);
-    size_t batch = (size_t)wf_threads();
-    cairo_surface_t **images = WF_NEW(call, cairo_surface_t *, batch);
-    for (size_t first = 0; first < count && !wf_failed(call); first += batch) {
-        size_t drawn = wf_min(batch, count - first);
-        for (size_t i = 0; i < drawn; i++)
-            images[i] = rasterise(call, figures[first + i], dpi);
-        wf_parallel(call, drawn, 1, encode, &(Job){call, images, dpi, files + first});
-    }
-    return wf_failed(call) ? NULL : files;
+    cairo_surface_destroy(image);
+    Bytes file = encode(call, pixels, (uint32_t)width, (uint32_t)height, dpi);
+    wf_release(call, pixels);
+    return file;
 }
