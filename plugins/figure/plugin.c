@@ -1,6 +1,7 @@
 #include <wardflow/plugin.h>
 
 extern const WfOp figure_bar;
+extern const WfOp figure_caterpillar;
 extern const WfOp figure_heatmap;
 extern const WfOp figure_histogram;
 extern const WfOp figure_line;
@@ -10,5 +11,5 @@ extern const WfOp figure_write_pdf;
 extern const WfOp figure_write_png;
 extern const WfOp figure_write_svg;
 
-WF_PLUGIN(&figure_bar, &figure_heatmap, &figure_histogram, &figure_line, &figure_map,
-          &figure_scatter, &figure_write_pdf, &figure_write_png, &figure_write_svg);
+WF_PLUGIN(&figure_bar, &figure_caterpillar, &figure_heatmap, &figure_histogram, &figure_line,
+          &figure_map, &figure_scatter, &figure_write_pdf, &figure_write_png, &figure_write_svg);

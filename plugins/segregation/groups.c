@@ -1,0 +1,108 @@
+#include "groups.h"
+
+#include <string.h>
+
+static const double FEWEST_PEOPLE = 1e-12, MOST_PEOPLE = 1e12;
+
+static bool read_group(WfCall *call, const WfTable *data, const char *name, Group *group)
+{
+    const double *count = wf_table_numbers(call, data, name);
+    double sum = 0;
+    for (size_t i = 0; count && i < data->rows; i++) {
+        if (count[i] < 0)
+            wf_fail(call, "area '%s' has %g for '%s'; a count cannot be negative",
+                    data->keys->id[i], count[i], name);
+        sum += count[i];
+    }
+    if (count && sum < FEWEST_PEOPLE)
+        wf_fail(call, "the group '%s' has no members in these areas; choose another", name);
+    if (sum > MOST_PEOPLE)
+        wf_fail(call, "'%s' adds up to %g, and the limit is %g; is it a column of counts?", name,
+                sum, MOST_PEOPLE);
+    *group = (Group){name, count, sum};
+    return count && !wf_failed(call);
+}
+
+bool read_groups(WfCall *call, const WfTable *data, WfTexts patterns, Groups *groups)
+{
+    const WfSetting *choice = WF_SETTINGS({"data", .value = data}, {"columns", .items = patterns});
+    const WfTable *chosen = wf_result(wf_invoke(call, "table.select", choice), "data");
+    if (!chosen)
+        return false;
+    *groups = (Groups){chosen->width, WF_NEW(call, Group, chosen->width)};
+    for (size_t g = 0; g < groups->count; g++)
+        if (!read_group(call, data, chosen->columns[g].name, &groups->item[g]))
+            return false;
+    return groups->count > 1 ||
+           wf_fail(call, "'%s' is the only group; name at least two", chosen->columns[0].name);
+}
+
+bool read_total(WfCall *call, const WfTable *data, const char *name, Groups groups, Group *total)
+{
+    if (name && !read_group(call, data, name, total))
+        return false;
+    double *added = name ? NULL : WF_NEW(call, double, data->rows), sum = 0;
+    for (const Group *group = groups.item; group < groups.item + groups.count; group++) {
+        for (size_t i = 0; i < data->rows; i++)
+            if (added)
+                added[i] += group->count[i];
+            else if (group->count[i] > total->count[i])
+                return wf_fail(call,
+                               "area '%s' has %g for '%s' but only %g for '%s'; use the total of "
+                               "the group's own table",
+                               data->keys->id[i], group->count[i], group->name, total->count[i],
+                               name);
+        sum += group->sum;
+    }
+    if (added)
+        *total = (Group){NULL, added, sum};
+    return true;
+}
+
+/* e times both sums. It is exact for whole numbers, so equal shares differ by exactly 0. */
+static inline double cross_difference(Group y, Group x, size_t area)
+{
+    return y.count[area] * x.sum - x.count[area] * y.sum;
+}
+
+double dissimilarity(size_t areas, Group y, Group x)
+{
+    double sum = 0;
+    for (size_t i = 0; i < areas; i++)
+        sum += fabs(cross_difference(y, x, i));
+    return sum / (2 * y.sum * x.sum);
+}
+
+double exposure(size_t areas, Group y, Group x, Group total)
+{
+    double sum = 0;
+    for (size_t i = 0; i < areas; i++)
+        sum += total.count[i] > 0 ? y.count[i] * x.count[i] / total.count[i] : 0;
+    return sum / y.sum;
+}
+
+bool read_shares(WfCall *call, const WfTable *data, const char *y, const char *x, Shares *shares)
+{
+    if (!read_group(call, data, y, &shares->y) || !read_group(call, data, x, &shares->x))
+        return false;
+    double *difference = WF_NEW(call, double, data->rows), squares = 0;
+    for (size_t i = 0; i < data->rows; i++) {
+        difference[i] = cross_difference(shares->y, shares->x, i) / (shares->y.sum * shares->x.sum);
+        squares += difference[i] * difference[i];
+    }
+    shares->areas = data->rows;
+    shares->difference = difference;
+    shares->dissimilarity = dissimilarity(data->rows, shares->y, shares->x);
+    shares->scale = sqrt(squares / (double)data->rows);
+    return strcmp(y, x) != 0 || wf_fail(call, "y and x are both '%s'; name two groups", y);
+}
+
+WfTable *plain_table(WfCall *call, size_t rows)
+{
+    return wf_table_new(call, wf_keys_numbered(call, NULL, rows));
+}
+
+void add_statistic(WfTable *one_row, const char *name, double value)
+{
+    *wf_table_add_numbers(one_row, name, WF_STATISTIC) = value;
+}
