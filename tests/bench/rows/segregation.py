@@ -1,0 +1,69 @@
+"""The multilevel index against lme4, and the simpler indices against NumPy."""
+
+import json
+import subprocess
+
+import numpy as np
+import polars as pl
+from harness import DATA, ROOT, Row, job, timed, wardflow
+
+AREAS, LSOAS = DATA / "mlid" / "ethnicities.csv.gz", DATA / "mlid" / "aggdata.csv.gz"
+BRISTOL = DATA / "bristol" / "oa11_ethnicities.csv"
+Y, X, TOTAL = "Bangladeshi", "WhiteBrit", "Persons"
+
+
+def against_lme4(name, data, levels, target=None):
+    """Our whole process, against the call to lmer alone."""
+    run = wardflow("segregation", "--no-report", data=data, y=Y, x=X, levels=levels)
+    script = ROOT / "tests" / "oracles" / "segregation_lme4.R"
+    peer = json.loads(subprocess.check_output(["Rscript", script, data, Y, X, levels, "quick"]))
+    ours, variance = pl.read_csv(run.out / "levels.csv"), np.array(peer["variance"])
+    np.testing.assert_allclose(ours["pvariance"], 100 * variance / variance.sum(), atol=0.05)
+    np.testing.assert_allclose(ours["holdback"], peer["holdback"], atol=0.05)
+    return Row(name, run.seconds, "lme4's fit alone", peer["seconds"][0], target, run.megabytes)
+
+
+@job("segregation")
+def multilevel():
+    yield against_lme4("Multilevel index, four levels, 3,490 areas", BRISTOL, "LSOA,MSOA,LAD")
+    yield against_lme4("Multilevel index, four levels, 34,753 areas", LSOAS, "MSOA,LAD,RGN")
+    yield against_lme4("Multilevel index, five levels, 181,408 areas", AREAS, "LSOA,MSOA,LAD,RGN", 20)
+
+
+def dissimilarity(y, x):
+    return np.abs(y / y.sum() - x / x.sum()).sum() / 2
+
+
+@job("segregation-expected")
+def expected():
+    def simulate():
+        y, x, total = pl.read_csv(AREAS).select(Y, X, TOTAL).to_numpy().T
+        random, people, indices = np.random.default_rng(1), total.sum(), []
+        for _ in range(100):
+            residents = random.binomial(people, total / people)
+            indices.append(dissimilarity(*(random.binomial(residents, g.sum() / people) for g in (y, x))))
+        return np.mean(indices)
+
+    run = wardflow("segregation", "--no-report", data=AREAS, y=Y, x=X, total=TOTAL)
+    seconds, mean = timed(simulate)
+    assert abs(pl.read_csv(run.out / "index.csv")["expected"][0] - mean) < 3e-4
+    yield Row("Expected index, 100 replicates, 181,408 areas", run.seconds, "NumPy", seconds, megabytes=run.megabytes)
+
+
+@job("segregation-pairs")
+def pairs():
+    groups = pl.read_csv(AREAS).select(pl.selectors.numeric()).drop(TOTAL).columns
+
+    def compare():
+        counts = pl.read_csv(AREAS).select(groups).to_numpy().T
+        shares, people = counts / counts.sum(axis=1, keepdims=True), counts.sum(axis=0)
+        index = np.zeros((len(groups), len(groups)))
+        for g in range(1, len(groups)):
+            index[g, :g] = np.abs(shares[:g] - shares[g]).sum(axis=1) / 2
+        return index + index.T, shares @ (counts / people).T
+
+    run = wardflow("segregation", "--no-report", data=AREAS, groups=",".join(groups))
+    seconds, tables = timed(compare)
+    for name, table in zip(["pairs.csv", "interaction.csv"], tables, strict=True):
+        np.testing.assert_allclose(pl.read_csv(run.out / name).drop("group"), table, atol=1e-10)
+    yield Row("Every pair of 14 groups, 181,408 areas", run.seconds, "polars and NumPy", seconds, megabytes=run.megabytes)
