@@ -12,14 +12,6 @@ typedef struct {
     const WfTable *effect;
 } Results;
 
-static double dot(const double *a, const double *b, size_t count)
-{
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += a[i] * b[i];
-    return sum;
-}
-
 /* Adds `sign` times the part of `from` that lies along `direction`. */
 static void add_projection(double *to, double sign, const double *from, const double *direction,
                            size_t count)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+enum { LANES = 16 };
 static const double FEWEST_PEOPLE = 1e-12, MOST_PEOPLE = 1e12;
 
 static bool read_group(WfCall *call, const WfTable *data, const char *name, Group *group)
@@ -65,20 +66,50 @@ static inline double cross_difference(Group y, Group x, size_t area)
     return y.count[area] * x.sum - x.count[area] * y.sum;
 }
 
-double dissimilarity(size_t areas, Group y, Group x)
+/* Sums are kept in lanes, which vector instructions can fill without changing the answer. */
+static double add_lanes(const double lane[LANES])
 {
     double sum = 0;
-    for (size_t i = 0; i < areas; i++)
-        sum += fabs(cross_difference(y, x, i));
-    return sum / (2 * y.sum * x.sum);
+    for (size_t k = 0; k < LANES; k++)
+        sum += lane[k];
+    return sum;
 }
 
-double exposure(size_t areas, Group y, Group x, Group total)
+WF_VECTORISED static double absolute_differences(size_t areas, Group y, Group x)
 {
-    double sum = 0;
+    double lane[LANES] = {0};
+    size_t i = 0;
+    for (; i + LANES <= areas; i += LANES)
+        for (size_t k = 0; k < LANES; k++)
+            lane[k] += fabs(cross_difference(y, x, i + k));
+    for (; i < areas; i++)
+        lane[0] += fabs(cross_difference(y, x, i));
+    return add_lanes(lane);
+}
+
+double dissimilarity(size_t areas, Group y, Group x)
+{
+    return absolute_differences(areas, y, x) / (2 * y.sum * x.sum);
+}
+
+WF_VECTORISED double dot(const double *a, const double *b, size_t count)
+{
+    double lane[LANES] = {0};
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        for (size_t k = 0; k < LANES; k++)
+            lane[k] += a[i + k] * b[i + k];
+    for (; i < count; i++)
+        lane[0] += a[i] * b[i];
+    return add_lanes(lane);
+}
+
+double *exposure_weights(WfCall *call, size_t areas, Group y, Group total)
+{
+    double *weight = WF_NEW(call, double, areas);
     for (size_t i = 0; i < areas; i++)
-        sum += total.count[i] > 0 ? y.count[i] * x.count[i] / total.count[i] : 0;
-    return sum / y.sum;
+        weight[i] = total.count[i] > 0 ? y.count[i] / (y.sum * total.count[i]) : 0;
+    return weight;
 }
 
 bool read_shares(WfCall *call, const WfTable *data, const char *y, const char *x, Shares *shares)

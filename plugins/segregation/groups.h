@@ -40,8 +40,9 @@ bool read_total(WfCall *call, const WfTable *data, const char *name, Groups grou
 /* The index of dissimilarity; NaN if either group is empty. */
 double dissimilarity(size_t areas, Group y, Group x);
 
-/* The share of x among the people in the average y's area; isolation, when they are the same. */
-double exposure(size_t areas, Group y, Group x, Group total);
+/* Their dot product with a group's counts is its share of the people in the average y's area. */
+double *exposure_weights(WfCall *call, size_t areas, Group y, Group total);
+double dot(const double *a, const double *b, size_t count);
 
 /* A table whose rows have no ids to write. */
 WfTable *plain_table(WfCall *call, size_t rows);

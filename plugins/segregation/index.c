@@ -91,14 +91,15 @@ static bool run(WfCall *call, const void *args, void *results)
     if (a->total || a->expected)
         expected = simulate(call, a, &shares, total);
 
+    const double *weight = exposure_weights(call, shares.areas, shares.y, total);
     WfTable *index = plain_table(call, 1);
     add_statistic(index, "dissimilarity", shares.dissimilarity);
     add_statistic(index, "expected", expected.mean);
     add_statistic(index, "expected_sd", expected.sd);
     add_statistic(index, "expected_percent",
                   shares.dissimilarity > 0 ? 100 * expected.mean / shares.dissimilarity : NAN);
-    add_statistic(index, "isolation", exposure(shares.areas, shares.y, shares.y, total));
-    add_statistic(index, "interaction", exposure(shares.areas, shares.y, shares.x, total));
+    add_statistic(index, "isolation", dot(weight, shares.y.count, shares.areas));
+    add_statistic(index, "interaction", dot(weight, shares.x.count, shares.areas));
     add_statistic(index, "gini", gini(call, &shares));
     add_statistic(index, "scale", shares.scale);
     add_statistic(index, "areas", (double)shares.areas);

@@ -11,6 +11,7 @@ typedef struct {
 } Results;
 
 typedef struct {
+    WfCall *call;
     size_t areas;
     Groups groups;
     Group total;
@@ -20,14 +21,18 @@ typedef struct {
 static void compare_with_earlier(void *context, WfRange range)
 {
     const Job *job = context;
-    for (size_t row = range.begin, column = 0; column <= row; column++) {
-        Group y = job->groups.item[row], x = job->groups.item[column];
+    size_t row = range.begin;
+    Group y = job->groups.item[row];
+    const double *weight = exposure_weights(job->call, job->areas, y, job->total);
+    for (size_t column = 0; column <= row; column++) {
+        Group x = job->groups.item[column];
         job->dissimilarity[row][column] = job->dissimilarity[column][row] =
             dissimilarity(job->areas, y, x);
-        double meeting = exposure(job->areas, y, x, job->total);
+        double meeting = dot(weight, x.count, job->areas);
         job->interaction[row][column] = meeting * y.sum / x.sum;
         job->interaction[column][row] = meeting;
     }
+    wf_release(job->call, weight);
 }
 
 static const WfTable *square_table(WfCall *call, Groups groups, double ***columns)
@@ -45,7 +50,7 @@ static const WfTable *square_table(WfCall *call, Groups groups, double ***column
 static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
-    Job job = {.areas = a->data->rows};
+    Job job = {.call = call, .areas = a->data->rows};
     if (!read_groups(call, a->data, a->groups, &job.groups) ||
         !read_total(call, a->data, a->total, job.groups, &job.total))
         return false;

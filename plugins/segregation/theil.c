@@ -19,19 +19,44 @@ static const double *sum_by_place(WfCall *call, size_t areas, const Level *level
     return sums;
 }
 
+typedef struct {
+    WfCall *call;
+    size_t areas;
+    const Level *level;
+    Groups groups;
+    Group total;
+    const double *people; /* in each place */
+    double *part;         /* for each group */
+} Job;
+
+static void inform(void *context, WfRange range)
+{
+    const Job *job = context;
+    Group group = job->groups.item[range.begin];
+    const double *members = sum_by_place(job->call, job->areas, job->level, group);
+    double sum = 0;
+    for (size_t j = 0; j < job->level->count; j++)
+        if (members[j] > 0)
+            sum += members[j] * log(members[j] * job->total.sum / (job->people[j] * group.sum));
+    job->part[range.begin] = sum;
+    wf_release(job->call, members);
+}
+
 /* The mutual information of group and place, times the number of people. */
 static double information(WfCall *call, size_t areas, const Level *level, Groups groups,
                           Group total)
 {
-    const double *people = sum_by_place(call, areas, level, total);
+    Job job = {call,
+               areas,
+               level,
+               groups,
+               total,
+               sum_by_place(call, areas, level, total),
+               WF_NEW(call, double, groups.count)};
+    wf_parallel(call, groups.count, 1, inform, &job);
     double sum = 0;
-    for (const Group *group = groups.item; group < groups.item + groups.count; group++) {
-        const double *members = sum_by_place(call, areas, level, *group);
-        for (size_t j = 0; j < level->count; j++)
-            if (members[j] > 0)
-                sum += members[j] * log(members[j] * total.sum / (people[j] * group->sum));
-        wf_release(call, members);
-    }
+    for (size_t g = 0; g < groups.count; g++)
+        sum += job.part[g];
     return sum;
 }
 

@@ -6,6 +6,7 @@ import subprocess
 import numpy as np
 import polars as pl
 from harness import DATA, ROOT, Row, job, timed, wardflow
+from scipy.special import entr
 
 AREAS, LSOAS = DATA / "mlid" / "ethnicities.csv.gz", DATA / "mlid" / "aggdata.csv.gz"
 BRISTOL = DATA / "bristol" / "oa11_ethnicities.csv"
@@ -27,7 +28,9 @@ def against_lme4(name, data, levels, target=None):
 def multilevel():
     yield against_lme4("Multilevel index, four levels, 3,490 areas", BRISTOL, "LSOA,MSOA,LAD")
     yield against_lme4("Multilevel index, four levels, 34,753 areas", LSOAS, "MSOA,LAD,RGN")
-    yield against_lme4("Multilevel index, five levels, 181,408 areas", AREAS, "LSOA,MSOA,LAD,RGN", 20)
+    yield against_lme4(
+        "Multilevel index, five levels, 181,408 areas", AREAS, "LSOA,MSOA,LAD,RGN", 20
+    )
 
 
 def dissimilarity(y, x):
@@ -41,13 +44,21 @@ def expected():
         random, people, indices = np.random.default_rng(1), total.sum(), []
         for _ in range(100):
             residents = random.binomial(people, total / people)
-            indices.append(dissimilarity(*(random.binomial(residents, g.sum() / people) for g in (y, x))))
+            indices.append(
+                dissimilarity(*(random.binomial(residents, g.sum() / people) for g in (y, x)))
+            )
         return np.mean(indices)
 
     run = wardflow("segregation", "--no-report", data=AREAS, y=Y, x=X, total=TOTAL)
     seconds, mean = timed(simulate)
     assert abs(pl.read_csv(run.out / "index.csv")["expected"][0] - mean) < 3e-4
-    yield Row("Expected index, 100 replicates, 181,408 areas", run.seconds, "NumPy", seconds, megabytes=run.megabytes)
+    yield Row(
+        "Expected index, 100 replicates, 181,408 areas",
+        run.seconds,
+        "NumPy",
+        seconds,
+        megabytes=run.megabytes,
+    )
 
 
 @job("segregation-pairs")
@@ -60,10 +71,20 @@ def pairs():
         index = np.zeros((len(groups), len(groups)))
         for g in range(1, len(groups)):
             index[g, :g] = np.abs(shares[:g] - shares[g]).sum(axis=1) / 2
-        return index + index.T, shares @ (counts / people).T
+        mix = counts / people
+        entropy = entr(counts.sum(axis=1) / people.sum()).sum()
+        theil = 1 - people @ entr(mix).sum(axis=0) / people.sum() / entropy
+        return theil, index + index.T, shares @ mix.T
 
     run = wardflow("segregation", "--no-report", data=AREAS, groups=",".join(groups))
-    seconds, tables = timed(compare)
+    seconds, (theil, *tables) = timed(compare)
+    np.testing.assert_allclose(pl.read_csv(run.out / "theil.csv")["between"], theil)
     for name, table in zip(["pairs.csv", "interaction.csv"], tables, strict=True):
         np.testing.assert_allclose(pl.read_csv(run.out / name).drop("group"), table, atol=1e-10)
-    yield Row("Every pair of 14 groups, 181,408 areas", run.seconds, "polars and NumPy", seconds, megabytes=run.megabytes)
+    yield Row(
+        "Every pair and Theil's H, 14 groups, 181,408 areas",
+        run.seconds,
+        "polars and NumPy",
+        seconds,
+        megabytes=run.megabytes,
+    )
