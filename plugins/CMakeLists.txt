@@ -3,7 +3,9 @@ function(wardflow_plugin family)
   file(GLOB sources CONFIGURE_DEPENDS *.c)
   add_library(${family}_plugin MODULE ${sources})
   target_link_libraries(${family}_plugin PRIVATE wardflow m ${ARGN})
-  target_link_options(${family}_plugin PRIVATE $<$<NOT:$<BOOL:${WARDFLOW_SANITIZE}>>:LINKER:-z,defs>)
+  if(NOT WARDFLOW_SANITIZE)
+    target_link_options(${family}_plugin PRIVATE LINKER:-z,defs)
+  endif()
   set_target_properties(${family}_plugin PROPERTIES
     PREFIX "" OUTPUT_NAME ${family} C_VISIBILITY_PRESET hidden
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/wardflow)
