@@ -195,7 +195,7 @@ static void dot_shapes(const Canvas *canvas, const View *view, const WfShapes *s
 void fill_shapes(Canvas *canvas, const View *view, const WfShapes *shapes, const WfColour *colours)
 {
     if (!shapes->polygons) {
-        fill_box(canvas->cr, view->box, GRID); /* so that the palest points show */
+        
         dot_shapes(canvas, view, shapes, colours, 0);
         return;
     }

@@ -167,6 +167,11 @@ static void add_overlays(WfCall *call, Map *map, const Args *a, const WfShapes *
                     "overlay %zu is in %s, but the map is not; read both in one coordinate system",
                     o + 1, overlay->geographic ? "degrees" : "projected coordinates");
         wf_keep(map->figure, map->overlays[o] = project(call, overlay, middle));
+        Extent all = EMPTY_EXTENT, shown = map->extent;
+        for (size_t i = 0; i < overlay->rows; i++)
+            extent_include(&all, map->overlays[o], i);
+        if (all.high.x < shown.low.x || all.low.x > shown.high.x || all.high.y < shown.low.y || all.low.y > shown.high.y)
+            wf_note(call, "overlay %zu lies outside the mapped areas; check its coordinate system", o + 1);
     }
 }
 
@@ -182,6 +187,12 @@ static void add_bars(WfCall *call, Map *map, const Args *a)
         map->bars[j].x.title = wf_text(map->figure, a->beside_label);
     }
     bars_align(map->bars, shown->width);
+}
+
+/* One map under a title needs no heading: its column is named by the legend. */
+static bool is_lone(const WfFigure *figure, const WfTable *shown)
+{
+    return figure->title && shown->width == 1;
 }
 
 /* Sets the figure's data and shadings. Other columns of the data give classes their names and hues.
@@ -210,6 +221,8 @@ static bool shade(WfCall *call, WfFigure *figure, const Args *a, const uint32_t 
     for (size_t j = 0; j < shown->width; j++)
         shadings[j] =
             shade_column(call, figure, all, wf_table_find(all, shown->columns[j].name), &palette);
+    if (is_lone(figure, shown))
+        shadings->legend.title = column_title(figure, shown->columns);
     wf_keep(figure, figure->data = shown);
     figure->shadings = shadings;
     return !wf_failed(call);
@@ -223,19 +236,15 @@ static Page lay_out(Map *map, const Args *a)
                     : map->bars ? 1
                     : count > 4 ? 3
                                 : wf_min(count, 2);
-    double width = panel_width(figure, across) * (map->bars ? MAP_SHARE : 1), legends = 0;
+    double width = panel_width(figure, across) * (map->bars ? MAP_SHARE : 1);
     double aspect =
         (map->extent.high.y - map->extent.low.y) / (map->extent.high.x - map->extent.low.x);
     map->height = width * fmin(fmax(aspect, 0.4), across > 1 || map->bars ? 1.25 : 1.1);
+    double height = map->height + SCALE_BAR_HEIGHT, *extra = WF_NEW(figure, double, count);
     for (size_t j = 0; j < count; j++)
-        legends = fmax(legends, legend_height(&figure->shadings[j].legend, width));
-    double height = map->height + SCALE_BAR_HEIGHT + legends;
-    return (Page){count,
-                  across,
-                  map->bars ? fmax(height, bars_height(map->bars)) : height,
-                  column_titles(figure, figure->data).item,
-                  .draw = draw,
-                  .state = map};
+        extra[j] = fmax(legend_height(&figure->shadings[j].legend, width),
+                        map->bars ? bars_height(&map->bars[j]) - height : 0);
+    return (Page){count, across, height, is_lone(figure, figure->data) ? NULL : column_titles(figure, figure->data).item, .draw = draw, .state = map, .extra_heights = extra};
 }
 
 static bool run(WfCall *call, const void *args, void *results)

@@ -92,21 +92,20 @@ static void add_point(Chart *chart, Series *series, double x, double y)
     scale_include(&chart->y.scale, &y, shown);
 }
 
-/* One line through the rows, from left to right; with `groups`, only through those of its colour.
- */
+/* One line through the rows, from left to right; with `groups`, only through that group's. */
 static Series *add_line(Chart *chart, const double *x, const double *y, size_t rows,
-                        const WfColour *groups, WfColour colour)
+                        const char *const *groups, const char *group, WfColour colour)
 {
     double *place = WF_NEW(chart->call, double, rows);
     size_t members = 0;
     for (size_t i = 0; i < rows; i++) {
         place[i] = isnan(x[i]) ? INFINITY : x[i];
-        members += !groups || groups[i] == colour;
+        members += !groups || g_strcmp0(groups[i], group) == 0;
     }
     const uint32_t *order = wf_order(chart->call, place, rows);
     Series *series = add_series(chart, members, colour);
     for (const uint32_t *i = order; i < order + rows; i++)
-        if (!groups || groups[*i] == colour)
+        if (!groups || g_strcmp0(groups[*i], group) == 0)
             add_point(chart, series, x[*i], y[*i]);
     series->joined = true;
     series->marked = members <= MOST_MARKERS;
@@ -163,6 +162,20 @@ static const double *x_values(Chart *chart, const WfTable *table, const char *na
     return x;
 }
 
+static void add_groups(Chart *chart, const double *x, const double *y, const WfTable *table,
+                       const WfColumn *by, const WfColour *colours)
+{
+    const char *const *groups = wf_table_text(chart->call, table, by->name);
+    WfTexts seen = {0};
+    for (size_t i = 0; i < table->rows && seen.count <= MOST_SERIES; i++)
+        if (wf_texts_find(seen, groups[i] ? groups[i] : "") < 0) {
+            wf_texts_add(chart->call, &seen, groups[i] ? groups[i] : "");
+            add_line(chart, x, y, table->rows, groups, groups[i], colours[i]);
+        }
+    if (seen.count > MOST_SERIES)
+        wf_fail(chart->call, "column '%s' makes more than %d lines; choose some rows first", by->name, MOST_SERIES);
+}
+
 static void add_data(Chart *chart, const Args *a, const double *x, const WfTable *ys, bool joined)
 {
     WfShading shading = {0};
@@ -171,23 +184,23 @@ static void add_data(Chart *chart, const Args *a, const double *x, const WfTable
         Palette palette = {joined ? CATEGORICAL : AUTOMATIC, CONTINUOUS, .colours = a->colours};
         shading = shade_column(chart->call, chart->figure, a->data, by, &palette);
         chart->legend = shading.legend;
+        chart->legend.title = column_title(chart->figure, by);
     }
     if (by && ys->width > 1)
         wf_fail(chart->call,
                 "`colour` needs one column in `y`, since colours would tell them apart");
-    else if (by && joined && shading.legend.swatch_count > MOST_SERIES)
-        wf_fail(chart->call, "column '%s' makes more than %d lines", by->name, MOST_SERIES);
+    
     for (size_t j = 0; j < ys->width && !wf_failed(chart->call); j++) {
         const double *y = ys->columns[j].numbers;
-        if (ys->width > 1)
-            legend_add(chart->figure, &chart->legend, column_title(chart->call, &ys->columns[j]),
+        if (!by && (ys->width > 1 || a->curve_y.count))
+ legend_add(chart->figure, &chart->legend, column_title(chart->call, &ys->columns[j]),
                        category_colour(j));
-        if (joined) {
-            for (size_t g = 0; g < (by ? shading.legend.swatch_count : 1); g++)
-                add_line(chart, x, y, ys->rows, shading.colour,
-                         by ? shading.legend.swatches[g].colour : category_colour(j));
+        if (joined && by)
+            add_groups(chart, x, y, a->data, by, shading.colour);
+        else if (joined)
+            add_line(chart, x, y, ys->rows, NULL, NULL, category_colour(j));
+        if (joined)
             continue;
-        }
         Series *series = add_series(chart, ys->rows, category_colour(j));
         series->marked = true;
         series->colours = shading.colour;
@@ -204,7 +217,7 @@ static void add_curves(Chart *chart, const Args *a, size_t colours_used)
                                        a->curve_y.count ? a->curve_y : a->y, true);
     for (size_t j = 0; x && ys && j < ys->width; j++) {
         WfColour colour = category_colour(colours_used + j);
-        add_line(chart, x, ys->columns[j].numbers, ys->rows, NULL, colour)->marked = false;
+        add_line(chart, x, ys->columns[j].numbers, ys->rows, NULL, NULL, colour)->marked = false;
         if (a->curve_y.count)
             legend_add(chart->figure, &chart->legend, column_title(chart->call, &ys->columns[j]),
                        colour);

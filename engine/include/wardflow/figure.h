@@ -16,6 +16,7 @@ typedef struct {
     size_t steps, tick_count, swatch_count;
     WfColour *ramp;
     WfLegendEntry *ticks, *swatches;
+    const char *title; /* may be NULL */
 } WfLegend;
 
 typedef struct {

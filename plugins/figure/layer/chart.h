@@ -191,6 +191,7 @@ typedef struct {
     WfLegend legend;             /* for the whole page */
     void (*draw)(Canvas *canvas, const void *state, size_t panel, Box box);
     const void *state;
+    const double *extra_heights; /* for each panel, or NULL */
 } Page;
 
 /* Makes the step's result. The figure must own all that its page points to. */

@@ -6,7 +6,7 @@
 static const WfColour CATEGORIES[] = {0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00,
                                       0xf0e442, 0x332288, 0x882255, 0x999933, 0x44d4c0, 0x663300};
 /* ColorBrewer's YlGnBu and RdBu (Harrower and Brewer 2003). */
-static const WfColour SEQUENCE[] = {0xffffcc, 0xc7e9b4, 0x7fcdbb, 0x41b6c4,
+static const WfColour SEQUENCE[] = {0xedf8b1, 0xc7e9b4, 0x7fcdbb, 0x41b6c4,
                                     0x1d91c0, 0x225ea8, 0x0c2c84};
 static const WfColour DIVERGENCE[] = {0xb2182b, 0xd6604d, 0xf4a582, 0xfddbc7, 0xf7f7f7,
                                       0xd1e5f0, 0x92c5de, 0x4393c3, 0x2166ac};

@@ -2,7 +2,7 @@
 
 #include "chart.h"
 
-enum { MOST_CIRCLES = 300, MOST_VECTOR_CIRCLES = 2000, BAND = 64 };
+enum { MOST_CIRCLES = 300, MOST_VECTOR_CIRCLES = 2000, BAND = 64, RIMMED_RADIUS = 3 };
 
 typedef struct {
     float cover, red, green, blue;
@@ -63,6 +63,8 @@ static void paint_band(void *context, WfRange rows)
             colour = mix_colours(mix_colours(colour, WHITE, 0.35), mix_colours(colour, 0, 0.75),
                                  density);
         }
+        if (job->colours && job->radius >= RIMMED_RADIUS && ink.cover < 1) /* so that pale dots show */
+            colour = mix_colours(colour, 0, 0.5 * (1 - ink.cover) + 0.15);
         double alpha = fmin(ink.cover, 1);
         job->raster.pixels[rows.begin * width + p] =
             (uint32_t)ceil(255 * alpha) << 24 | mix_colours(0, colour, alpha);

@@ -26,7 +26,7 @@ double legend_height(const WfLegend *legend, double width)
     double column;
     size_t lines = wf_chunks(legend->swatch_count, swatches_across(legend, width, &column));
     double height = (legend->steps ? RAMP_HEIGHT : 0) + (double)lines * LINE_HEIGHT;
-    return height > 0 ? height + SWATCH / 2 : 0;
+    return height > 0 ? height + SWATCH / 2 + (legend->title ? LINE_HEIGHT : 0) : 0;
 }
 
 static void draw_ramp(cairo_t *cr, const WfLegend *legend, Box bar)
@@ -54,6 +54,10 @@ static void draw_ramp(cairo_t *cr, const WfLegend *legend, Box bar)
 void draw_legend(cairo_t *cr, const WfLegend *legend, Box box)
 {
     double top = box.y + SWATCH / 2, column;
+    if (legend->title) {
+        draw_text(cr, box.x + box.width / 2, top + TEXT_SIZE / 2, legend->title, (Pen){CENTRE, .most_width = box.width, .bold = true});
+        top += LINE_HEIGHT;
+    }
     if (legend->steps) {
         double width = fmin(RAMP_WIDTH, box.width - 3 * LABEL_INSET);
         draw_ramp(cr, legend, (Box){box.x + (box.width - width) / 2, top, width, SWATCH});

@@ -71,7 +71,7 @@ Ticks scale_ticks(const void *owner, const Scale *scale, double wanted)
     double decades = scale->log ? log10(scale->high) - log10(scale->low) : 0;
     bool by_powers = decades >= 1;
     double step =
-        by_powers ? ceil(decades / wanted) : round_step((scale->high - scale->low) / wanted);
+        by_powers ? ceil(decades / wanted) : round_step(0.75 * (scale->high - scale->low) / wanted);
     step = scale->whole ? fmax(step, 1) : step;
     double first = floor((by_powers ? log10(scale->low) : scale->low) / step);
     for (int i = 0; i < MOST_TICKS; i++) {

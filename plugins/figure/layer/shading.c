@@ -5,7 +5,7 @@
 
 #include "chart.h"
 
-enum { SMOOTH_STEPS = 127, DEFAULT_STEPS = 7, MOST_SWATCHES = 60 };
+enum { SMOOTH_STEPS = 127, DEFAULT_STEPS = 7, MOST_SWATCHES = 48, MOST_NESTED = 90 };
 #define UNCLIPPED 0.995 /* of values, so that a few outliers do not wash out a smooth ramp */
 
 static void add_tick(const void *owner, WfLegend *legend, const char *label, double at)
@@ -177,20 +177,20 @@ static Categories find_categories(WfCall *call, const char *const *text, size_t 
 }
 
 /* If the classes nest in the table's first classes, each takes a shade of its parent's colour. */
-static void relate_hues(WfCall *call, const WfTable *table, const WfColumn *column,
+static bool relate_hues(WfCall *call, const WfTable *table, const WfColumn *column,
                         Categories classes)
 {
     const WfColumn *top = table->columns;
     while (top < column && !(top->role == WF_CLASS && top->text))
         top++;
     if (top == column)
-        return;
+        return false;
     Categories parents = find_categories(call, top->text, table->rows, (WfTexts){0});
     for (size_t i = 0; i < table->rows; i++)
         if (classes.of[i] != WF_NO_CLASS &&
             (parents.of[i] == WF_NO_CLASS ||
              parents.of[i] != parents.of[classes.item[classes.of[i]].row]))
-            return;
+            return false;
     double *children = WF_NEW(call, double, parents.count),
            *done = WF_NEW(call, double, parents.count);
     for (size_t c = 0; c < classes.count; c++)
@@ -201,6 +201,7 @@ static void relate_hues(WfCall *call, const WfTable *table, const WfColumn *colu
         classes.item[c].colour =
             mix_colours(parents.item[p].colour, lighter > 0 ? WHITE : 0, fabs(lighter));
     }
+    return true;
 }
 
 static WfShading shade_categories(WfCall *call, const void *owner, const WfTable *table,
@@ -208,19 +209,19 @@ static WfShading shade_categories(WfCall *call, const void *owner, const WfTable
 {
     Categories found = find_categories(call, wf_table_text(call, table, column->name), table->rows,
                                        palette->colours);
-    if (column->role == WF_CLASS && palette->colours.count == 0)
-        relate_hues(call, table, column, found);
+    bool nested = column->role == WF_CLASS && palette->colours.count == 0 && relate_hues(call, table, column, found);
+    bool listed = found.count <= (nested ? MOST_NESTED : MOST_SWATCHES);
     WfColour *colour = WF_NEW(owner, WfColour, table->rows);
     for (size_t i = 0; i < table->rows; i++)
         colour[i] = found.of[i] == WF_NO_CLASS ? NO_DATA : found.item[found.of[i]].colour;
     WfLegend legend = {0};
     const WfColumn *names = wf_table_find(table, wf_format(call, "%s_name", column->name));
-    if (found.count > MOST_SWATCHES)
+    if (!listed)
         legend_add(owner, &legend,
                    wf_format(call, "%s categories; colours repeat", wf_count(call, found.count)),
                    WHITE);
     for (const Category *c = found.item;
-         found.count <= MOST_SWATCHES && c < found.item + found.count; c++) {
+         listed && c < found.item + found.count; c++) {
         const char *name = names && names->text && c->size ? names->text[c->row] : NULL;
         legend_add(owner, &legend,
                    wf_format(call, "%s%s%s (%s)", c->code, name ? " " : "", name ? name : "",
