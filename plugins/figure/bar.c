@@ -78,7 +78,7 @@ void draw_bars(const Canvas *canvas, const Bars *bars, Box box)
         double value = bars->value[i];
         WfPoint from = plot_at(&plot, 0, (double)i - 0.36),
                 to = plot_at(&plot, value, (double)i + 0.36);
-        if (isfinite(value))
+        if (scale_shows(&plot.x, value))
             fill_box(canvas->cr, (Box){from.x, from.y, to.x - from.x, to.y - from.y},
                      bars->two_sided ? diverging_colour(value < 0 ? 0.08 : 0.92)
                                      : category_colour(0));

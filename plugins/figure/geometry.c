@@ -4,8 +4,9 @@
 
 #include <glib.h>
 
-enum { SAMPLES = 2, BAND = 128, MOST_VECTOR_POLYGONS = 10000, MOST_BORDERED = 5000 };
+enum { SAMPLES = 2, BAND = 128, MOST_VECTOR_POLYGONS = 10000 };
 enum { COAST = 0x777777, BORDER = 0x808080 };
+#define LEAST_BORDERED 5.0 /* in points; borders would swamp the colour of smaller polygons */
 #define FARTHEST 4e6 /* Cairo's coordinates are 24-bit */
 
 static const WfColour MARKS[] = {0xffd92f, 0x1b9e77, 0x7570b3};
@@ -69,6 +70,7 @@ typedef struct {
     size_t width, height, count;
     const Visible *visible;
     uint32_t *rows; /* of each sample, from 1; 0 outside */
+    bool *bordered; /* by the same numbers */
     Raster raster;
     const WfColour *colours;
 } Index;
@@ -104,12 +106,15 @@ static Index *index_new(WfCall *call, const View *view, const WfShapes *shapes, 
     index->view.scale *= raster.per_point * SAMPLES;
     index->visible = find_visible(call, &index->view, shapes, &index->count);
     index->rows = WF_NEW(call, uint32_t, index->width * index->height);
+    index->bordered = WF_NEW(call, bool, shapes->rows + 1);
+    for (const Visible *v = index->visible; v < index->visible + index->count; v++)
+        index->bordered[v->row + 1] = v->bottom - v->top > LEAST_BORDERED * raster.per_point * SAMPLES;
     wf_parallel(call, index->height, BAND, index_band, index);
     return index;
 }
 
 /* The colour of one sample, which is part of a line if the next lies in another polygon. */
-static uint32_t sample_at(const Index *index, size_t x, size_t y, bool borders)
+static uint32_t sample_at(const Index *index, size_t x, size_t y)
 {
     const uint32_t *row = index->rows + y * index->width + x;
     uint32_t right = row[x + 1 < index->width],
@@ -119,19 +124,20 @@ static uint32_t sample_at(const Index *index, size_t x, size_t y, bool borders)
     if (!*row || !right || !below)
         return 0xff000000 | COAST;
     WfColour colour = index->colours[*row - 1];
-    return 0xff000000 | (borders ? mix_colours(colour, BORDER, 0.35) : colour);
+    bool border = index->bordered[*row] && index->bordered[right] && index->bordered[below];
+    return 0xff000000 | (border && index->count < MOST_VECTOR_POLYGONS ? mix_colours(colour, BORDER, 0.35) : colour);
 }
 
 static void colour_rows(void *context, WfRange rows)
 {
     const Index *index = context;
-    bool borders = index->count <= MOST_BORDERED;
+    
     for (size_t y = rows.begin; y < rows.end; y++)
         for (size_t x = 0; x < index->raster.width; x++) {
             uint32_t even = 0, odd = 0; /* two channels in each */
             for (size_t s = 0; s < SAMPLES * SAMPLES; s++) {
                 uint32_t sample =
-                    sample_at(index, x * SAMPLES + s % SAMPLES, y * SAMPLES + s / SAMPLES, borders);
+                    sample_at(index, x * SAMPLES + s % SAMPLES, y * SAMPLES + s / SAMPLES);
                 even += sample & 0xff00ff;
                 odd += sample >> 8 & 0xff00ff;
             }
@@ -169,7 +175,7 @@ static bool fill_paths(const Canvas *canvas, const View *view, const WfShapes *s
         trace(cr, view, shapes, v->row, 0.1);
         set_colour(cr, colours[v->row]);
         cairo_fill_preserve(cr);
-        set_colour(cr, mix_colours(colours[v->row], BORDER, 0.35));
+        set_colour(cr, mix_colours(colours[v->row], BORDER, v->bottom - v->top > LEAST_BORDERED ? 0.35 : 0));
         cairo_stroke(cr);
     }
     return true;

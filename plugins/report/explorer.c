@@ -6,7 +6,7 @@
 
 #include "report.h"
 
-enum { MOST_CELLS = 2200000, MOST_VARINT = 5 };
+enum { MOST_CELLS = 2900000, MOST_VARINT = 5 };
 
 typedef struct {
     WfCall *call;

@@ -103,31 +103,46 @@ class Shapes {
   }
 
   /** Draws the tile whose corner is at (left, top), with `scale` pixels to the unit. */
-  paint(pen, left, top, scale, colours, radius) {
-    const { xy, boxes, firstRing, firstPoint } = this;
-    const spare = (radius + 1) / scale, side = TILE / scale + spare;
-    for (const row of this.within(left - spare, top - spare, left + side, top + side)) {
-      const b = 4 * row, size = Math.max(boxes[b + 2] - boxes[b], boxes[b + 3] - boxes[b + 1]) * scale;
-      const colour = (pen.fillStyle = css(colours[row]));
-      if (this.polygons ? size < 1.5 : size === 0 && radius < 1.5) {
-        pen.fillRect((boxes[b] - left) * scale - 0.25, (boxes[b + 1] - top) * scale - 0.25, 1.5, 1.5);
+  paint(tile, left, top, scale, colours, radius) {
+    const { boxes } = this, spare = (radius + 1) / scale, side = tile.width / scale + spare;
+    const pen = tile.getContext("2d", { willReadFrequently: true }); // quicker for many small paths
+    const image = pen.createImageData(tile.width, tile.width), pixels = new DataView(image.data.buffer);
+    const rows = this.within(left - spare, top - spare, left + side, top + side), large = [];
+    for (const row of rows) {
+      const x0 = (boxes[4 * row] - left) * scale, x1 = (boxes[4 * row + 2] - left) * scale;
+      const y0 = (boxes[4 * row + 1] - top) * scale, y1 = (boxes[4 * row + 3] - top) * scale;
+      if (Math.max(x1 - x0, y1 - y0) > 2 || radius > 1) {
+        large.push(row);
         continue;
       }
-      pen.beginPath();
-      for (let r = firstRing[row]; r < firstRing[row + 1]; r++) {
-        let i = firstPoint[r], lastX = (xy[i] - left) * scale, lastY = (xy[i + 1] - top) * scale;
-        pen.moveTo(this.polygons ? lastX : lastX + radius, lastY);
-        if (!this.polygons) pen.arc(lastX, lastY, radius, 0, 2 * Math.PI);
-        for (i += 2; i < firstPoint[r + 1]; i += 2) {
-          const x = (xy[i] - left) * scale, y = (xy[i + 1] - top) * scale;
-          if (Math.abs(x - lastX) + Math.abs(y - lastY) > 0.5) pen.lineTo((lastX = x), (lastY = y));
-        }
-        pen.closePath();
-      }
+      for (let y = Math.max(Math.floor(y0), 0); y <= y1 + radius && y < tile.width; y++)
+        for (let x = Math.max(Math.floor(x0), 0); x <= x1 + radius && x < tile.width; x++)
+          pixels.setUint32(4 * (y * tile.width + x), (colours[row] << 8) | 255);
+    }
+    pen.putImageData(image, 0, 0);
+    const bordered = this.polygons ? rows.length < 1500 : radius > 2;
+    pen.strokeStyle = "#0002";
+    for (const row of large) {
+      this.trace(pen, row, left, top, scale, radius);
+      pen.fillStyle = css(colours[row]);
       pen.fill("evenodd");
-      // A stroke of the same colour hides the seam between small neighbours.
-      pen.strokeStyle = size > 12 || radius > 2 ? "#0003" : colour;
-      pen.stroke();
+      if (bordered) pen.stroke();
+    }
+    for (let again = 0; again < 2; again++) pen.drawImage(tile, 0, 0); // closes the seams
+  }
+
+  trace(pen, row, left, top, scale, radius) {
+    const { xy, firstRing, firstPoint } = this;
+    pen.beginPath();
+    for (let r = firstRing[row]; r < firstRing[row + 1]; r++) {
+      let i = firstPoint[r], lastX = (xy[i] - left) * scale, lastY = (xy[i + 1] - top) * scale;
+      pen.moveTo(lastX + radius, lastY);
+      if (radius) pen.arc(lastX, lastY, radius, 0, 2 * Math.PI);
+      for (i += 2; i < firstPoint[r + 1]; i += 2) {
+        const x = (xy[i] - left) * scale, y = (xy[i + 1] - top) * scale;
+        if (Math.abs(x - lastX) + Math.abs(y - lastY) > 0.6) pen.lineTo((lastX = x), (lastY = y));
+      }
+      pen.closePath();
     }
   }
 }
@@ -140,8 +155,10 @@ function legendOf(column) {
   return column.ramp.length ? [ramp, ...swatches] : swatches;
 }
 
+const isMissing = (value) => value === null || Number.isNaN(value);
+
 function shown(value) {
-  if (value === null || Number.isNaN(value)) return "no data";
+  if (isMissing(value)) return "no data";
   if (typeof value === "string") return value;
   return String(Number(value.toPrecision(Math.abs(value) < 1e4 ? 5 : 7)));
 }
@@ -163,19 +180,16 @@ async function explore(root) {
   const map = L.map(stage, {
     crs: L.CRS.Simple, minZoom: -30, maxZoom: 3, zoomSnap: 0, attributionControl: false, fadeAnimation: false,
   });
-  const known = [...ids.keys()].filter((row) => shown(columns[0].values[row]) !== "no data");
+  const known = [...ids.keys()].filter((row) => !isMissing(columns[0].values[row]));
   map.fitBounds(shapes.bounds(known.length ? known : ids.keys()), { padding: [12, 12] });
   const home = map.getZoom();
   map.setMinZoom(home - 2);
   const tiles = L.gridLayer({ tileSize: TILE, minZoom: -30, updateWhenZooming: false });
   tiles.createTile = ({ x, y, z }) => {
-    const pixels = Math.ceil(TILE * devicePixelRatio), scale = 2 ** z;
+    const pixels = Math.ceil(TILE * devicePixelRatio), sharp = pixels / TILE, scale = 2 ** z;
     const tile = element("canvas", { width: pixels, height: pixels });
-    const pen = tile.getContext("2d");
-    pen.scale(pixels / TILE, pixels / TILE);
-    pen.lineWidth = 0.7;
     const radius = shapes.polygons ? 0 : Math.min(5, (150 / Math.sqrt(shapes.rows)) * 2 ** (z - home));
-    shapes.paint(pen, (x * TILE) / scale, (y * TILE) / scale, scale, chosen().colours, radius);
+    shapes.paint(tile, (x * TILE) / scale, (y * TILE) / scale, scale * sharp, chosen().colours, radius * sharp);
     return tile;
   };
   tiles.addTo(map);
@@ -199,7 +213,7 @@ async function explore(root) {
   });
   choice.onchange = () => {
     legend.replaceChildren(...legendOf(chosen()));
-    // Not redraw(), which loses the tiles' whole-number zoom in Leaflet 1.7 and earlier.
+    // Not redraw(), which asks for tiles at the map's fractional zoom.
     tiles.remove().addTo(map);
     point(current);
   };

@@ -65,7 +65,7 @@ typedef struct {
 
 #define EMPTY_SCALE ((Scale){.low = INFINITY, .high = -INFINITY})
 
-/* False for a missing value, and on a log scale for one that is not positive. */
+/* False for a missing or infinite value, and on a log scale for one that is not positive. */
 bool scale_shows(const Scale *scale, double value);
 void scale_include(Scale *scale, const double *values, size_t count);
 

@@ -4,7 +4,7 @@
 
 bool scale_shows(const Scale *scale, double value)
 {
-    return isfinite(value) && (value > 0 || !scale->log);
+    return fabs(value) <= 1e300 && (value > 0 || !scale->log);
 }
 
 void scale_include(Scale *scale, const double *values, size_t count)
