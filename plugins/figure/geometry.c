@@ -7,7 +7,7 @@
 enum { SAMPLES = 2, BAND = 128, MOST_VECTOR_POLYGONS = 10000 };
 enum { COAST = 0x777777, BORDER = 0x808080 };
 #define LEAST_BORDERED 5.0 /* in points; borders would swamp the colour of smaller polygons */
-#define FARTHEST 4e6 /* Cairo's coordinates are 24-bit */
+#define FARTHEST 4e6       /* Cairo's coordinates are 24-bit */
 
 static const WfColour MARKS[] = {0xffd92f, 0x1b9e77, 0x7570b3};
 
@@ -108,7 +108,8 @@ static Index *index_new(WfCall *call, const View *view, const WfShapes *shapes, 
     index->rows = WF_NEW(call, uint32_t, index->width * index->height);
     index->bordered = WF_NEW(call, bool, shapes->rows + 1);
     for (const Visible *v = index->visible; v < index->visible + index->count; v++)
-        index->bordered[v->row + 1] = v->bottom - v->top > LEAST_BORDERED * raster.per_point * SAMPLES;
+        index->bordered[v->row + 1] =
+            v->bottom - v->top > LEAST_BORDERED * raster.per_point * SAMPLES;
     wf_parallel(call, index->height, BAND, index_band, index);
     return index;
 }
@@ -125,13 +126,15 @@ static uint32_t sample_at(const Index *index, size_t x, size_t y)
         return 0xff000000 | COAST;
     WfColour colour = index->colours[*row - 1];
     bool border = index->bordered[*row] && index->bordered[right] && index->bordered[below];
-    return 0xff000000 | (border && index->count < MOST_VECTOR_POLYGONS ? mix_colours(colour, BORDER, 0.35) : colour);
+    return 0xff000000 |
+           (border && index->count < MOST_VECTOR_POLYGONS ? mix_colours(colour, BORDER, 0.35)
+                                                          : colour);
 }
 
 static void colour_rows(void *context, WfRange rows)
 {
     const Index *index = context;
-    
+
     for (size_t y = rows.begin; y < rows.end; y++)
         for (size_t x = 0; x < index->raster.width; x++) {
             uint32_t even = 0, odd = 0; /* two channels in each */
@@ -175,7 +178,8 @@ static bool fill_paths(const Canvas *canvas, const View *view, const WfShapes *s
         trace(cr, view, shapes, v->row, 0.1);
         set_colour(cr, colours[v->row]);
         cairo_fill_preserve(cr);
-        set_colour(cr, mix_colours(colours[v->row], BORDER, v->bottom - v->top > LEAST_BORDERED ? 0.35 : 0));
+        set_colour(cr, mix_colours(colours[v->row], BORDER,
+                                   v->bottom - v->top > LEAST_BORDERED ? 0.35 : 0));
         cairo_stroke(cr);
     }
     return true;
@@ -201,7 +205,7 @@ static void dot_shapes(const Canvas *canvas, const View *view, const WfShapes *s
 void fill_shapes(Canvas *canvas, const View *view, const WfShapes *shapes, const WfColour *colours)
 {
     if (!shapes->polygons) {
-        
+
         dot_shapes(canvas, view, shapes, colours, 0);
         return;
     }

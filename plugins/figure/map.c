@@ -170,8 +170,10 @@ static void add_overlays(WfCall *call, Map *map, const Args *a, const WfShapes *
         Extent all = EMPTY_EXTENT, shown = map->extent;
         for (size_t i = 0; i < overlay->rows; i++)
             extent_include(&all, map->overlays[o], i);
-        if (all.high.x < shown.low.x || all.low.x > shown.high.x || all.high.y < shown.low.y || all.low.y > shown.high.y)
-            wf_note(call, "overlay %zu lies outside the mapped areas; check its coordinate system", o + 1);
+        if (all.high.x < shown.low.x || all.low.x > shown.high.x || all.high.y < shown.low.y ||
+            all.low.y > shown.high.y)
+            wf_note(call, "overlay %zu lies outside the mapped areas; check its coordinate system",
+                    o + 1);
     }
 }
 
@@ -244,7 +246,13 @@ static Page lay_out(Map *map, const Args *a)
     for (size_t j = 0; j < count; j++)
         extra[j] = fmax(legend_height(&figure->shadings[j].legend, width),
                         map->bars ? bars_height(&map->bars[j]) - height : 0);
-    return (Page){count, across, height, is_lone(figure, figure->data) ? NULL : column_titles(figure, figure->data).item, .draw = draw, .state = map, .extra_heights = extra};
+    return (Page){count,
+                  across,
+                  height,
+                  is_lone(figure, figure->data) ? NULL : column_titles(figure, figure->data).item,
+                  .draw = draw,
+                  .state = map,
+                  .extra_heights = extra};
 }
 
 static bool run(WfCall *call, const void *args, void *results)

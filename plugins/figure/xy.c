@@ -173,7 +173,8 @@ static void add_groups(Chart *chart, const double *x, const double *y, const WfT
             add_line(chart, x, y, table->rows, groups, groups[i], colours[i]);
         }
     if (seen.count > MOST_SERIES)
-        wf_fail(chart->call, "column '%s' makes more than %d lines; choose some rows first", by->name, MOST_SERIES);
+        wf_fail(chart->call, "column '%s' makes more than %d lines; choose some rows first",
+                by->name, MOST_SERIES);
 }
 
 static void add_data(Chart *chart, const Args *a, const double *x, const WfTable *ys, bool joined)
@@ -189,11 +190,11 @@ static void add_data(Chart *chart, const Args *a, const double *x, const WfTable
     if (by && ys->width > 1)
         wf_fail(chart->call,
                 "`colour` needs one column in `y`, since colours would tell them apart");
-    
+
     for (size_t j = 0; j < ys->width && !wf_failed(chart->call); j++) {
         const double *y = ys->columns[j].numbers;
         if (!by && (ys->width > 1 || a->curve_y.count))
- legend_add(chart->figure, &chart->legend, column_title(chart->call, &ys->columns[j]),
+            legend_add(chart->figure, &chart->legend, column_title(chart->call, &ys->columns[j]),
                        category_colour(j));
         if (joined && by)
             add_groups(chart, x, y, a->data, by, shading.colour);

@@ -107,7 +107,9 @@ def test_the_scale_bar_is_true(wardflow):
 @pytest.mark.parametrize(("breaks", "ratio"), [("quantile", 1), ("equal", 3)])
 def test_breaks_share_out_the_areas_or_the_range(wardflow, breaks, ratio):
     in_a_row(wardflow, "abcd")
-    image = draw(wardflow, "map", "id,v\na,1\nb,2\nc,3\nd,100\n", f"steps: 2, breaks: {breaks}").image
+    image = draw(
+        wardflow, "map", "id,v\na,1\nb,2\nc,3\nd,100\n", f"steps: 2, breaks: {breaks}"
+    ).image
     top = image[: round(patch(image, PALEST)["y"])]
     assert (top == PALEST).sum() / (top == DARKEST).sum() == pytest.approx(ratio, rel=0.02)
 
@@ -163,7 +165,9 @@ def test_a_histograms_bars_are_as_tall_as_their_counts(wardflow):
 
 @pytest.mark.parametrize("transpose", [False, True])
 def test_a_heat_map_keeps_the_tables_layout(wardflow, transpose):
-    image = draw(wardflow, "heatmap", "id,u,v\nb,0,1\na,-1,0\n", f"transpose: {str(transpose).lower()}").image
+    image = draw(
+        wardflow, "heatmap", "id,u,v\nb,0,1\na,-1,0\n", f"transpose: {str(transpose).lower()}"
+    ).image
     red, blue = patch(image, RED), patch(image, BLUE)
     assert (blue["x"] > red["x"], blue["y"] < red["y"]) == (not transpose, not transpose)
 
@@ -205,7 +209,9 @@ def test_names_stay_text_in_svg(wardflow):
     assert (run.out / "it.pdf").read_bytes().startswith(b"%PDF")
 
 
-@pytest.mark.parametrize("values", [("5", "5"), ("0", "0"), ("1", ""), ("-1e308", "1e308"), ("0", "1e-320")])
+@pytest.mark.parametrize(
+    "values", [("5", "5"), ("0", "0"), ("1", ""), ("-1e308", "1e308"), ("0", "1e-320")]
+)
 @pytest.mark.parametrize("use", ["map", "bar", "histogram", "heatmap", "line", "scatter"])
 def test_awkward_numbers_still_draw(wardflow, use, values):
     in_a_row(wardflow, "ab")
@@ -240,3 +246,8 @@ def test_bristols_2021_vectors_are_drawn_on_its_2011_polygons(wardflow, real_dat
     assert "91 areas with no data" in run.stderr
     assert "247 areas with no boundary" in run.stderr
     assert patch(pixels(run.out / "eigenvectors.png"), GREY)["area"] > 100
+
+
+def test_the_gallery_runs(wardflow, city):
+    run = wardflow.run(city.parent / "figures.yaml")
+    assert (run.out / "report.html").read_text().count("<figure>") == 8

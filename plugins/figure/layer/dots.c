@@ -63,7 +63,8 @@ static void paint_band(void *context, WfRange rows)
             colour = mix_colours(mix_colours(colour, WHITE, 0.35), mix_colours(colour, 0, 0.75),
                                  density);
         }
-        if (job->colours && job->radius >= RIMMED_RADIUS && ink.cover < 1) /* so that pale dots show */
+        if (job->colours && job->radius >= RIMMED_RADIUS &&
+            ink.cover < 1) /* so that pale dots show */
             colour = mix_colours(colour, 0, 0.5 * (1 - ink.cover) + 0.15);
         double alpha = fmin(ink.cover, 1);
         job->raster.pixels[rows.begin * width + p] =

@@ -55,7 +55,8 @@ void draw_legend(cairo_t *cr, const WfLegend *legend, Box box)
 {
     double top = box.y + SWATCH / 2, column;
     if (legend->title) {
-        draw_text(cr, box.x + box.width / 2, top + TEXT_SIZE / 2, legend->title, (Pen){CENTRE, .most_width = box.width, .bold = true});
+        draw_text(cr, box.x + box.width / 2, top + TEXT_SIZE / 2, legend->title,
+                  (Pen){CENTRE, .most_width = box.width, .bold = true});
         top += LINE_HEIGHT;
     }
     if (legend->steps) {

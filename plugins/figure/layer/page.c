@@ -40,13 +40,13 @@ static void draw_page(WfCall *call, const void *state, void *cairo)
               (Pen){.size = TITLE_SIZE, .bold = true, .most_width = inner});
     for (size_t p = 0; p < page->panels; p++) {
         size_t row = p / page->across;
-        Box box = {MARGIN + (width + GUTTER) * (double)(p % page->across),
-                   layout->top[row], width, layout->top[row + 1] - layout->top[row] - GUTTER};
+        Box box = {MARGIN + (width + GUTTER) * (double)(p % page->across), layout->top[row], width,
+                   layout->top[row + 1] - layout->top[row] - GUTTER};
         if (page->headings) {
             draw_text(cairo, box.x, box.y + LINE_HEIGHT / 2, page->headings[p],
                       (Pen){.bold = true, .most_width = width});
             box.y += HEADING_HEIGHT;
- box.height -= HEADING_HEIGHT;
+            box.height -= HEADING_HEIGHT;
         }
         cairo_save(cairo);
         page->draw(&canvas, page->state, p, box);
@@ -66,14 +66,18 @@ bool figure_finish(WfCall *call, WfFigure *figure, Page page)
         page.panels = MOST_PANELS;
     }
     Layout *layout = WF_NEW(figure, Layout, 1);
-    *layout = (Layout){figure, page, legend_height(&page.legend, figure->width - 2 * MARGIN),
+    *layout = (Layout){figure,
+                       page,
+                       legend_height(&page.legend, figure->width - 2 * MARGIN),
                        {MARGIN + (figure->title ? TITLE_HEIGHT : 0)}};
     for (size_t p = 0; p < page.panels; p++) {
         double *top = &layout->top[p / page.across];
-        double extra = (page.headings ? HEADING_HEIGHT : 0) + (page.extra_heights ? page.extra_heights[p] : 0);
+        double extra =
+            (page.headings ? HEADING_HEIGHT : 0) + (page.extra_heights ? page.extra_heights[p] : 0);
         top[1] = fmax(top[1], top[0] + page.panel_height + extra + GUTTER);
     }
-    figure->height = layout->top[wf_chunks(page.panels, page.across)] - GUTTER + layout->legend_height + MARGIN;
+    figure->height =
+        layout->top[wf_chunks(page.panels, page.across)] - GUTTER + layout->legend_height + MARGIN;
     figure->draw = draw_page;
     figure->state = layout;
     return !wf_failed(call);

@@ -209,7 +209,8 @@ static WfShading shade_categories(WfCall *call, const void *owner, const WfTable
 {
     Categories found = find_categories(call, wf_table_text(call, table, column->name), table->rows,
                                        palette->colours);
-    bool nested = column->role == WF_CLASS && palette->colours.count == 0 && relate_hues(call, table, column, found);
+    bool nested = column->role == WF_CLASS && palette->colours.count == 0 &&
+                  relate_hues(call, table, column, found);
     bool listed = found.count <= (nested ? MOST_NESTED : MOST_SWATCHES);
     WfColour *colour = WF_NEW(owner, WfColour, table->rows);
     for (size_t i = 0; i < table->rows; i++)
@@ -220,8 +221,7 @@ static WfShading shade_categories(WfCall *call, const void *owner, const WfTable
         legend_add(owner, &legend,
                    wf_format(call, "%s categories; colours repeat", wf_count(call, found.count)),
                    WHITE);
-    for (const Category *c = found.item;
-         listed && c < found.item + found.count; c++) {
+    for (const Category *c = found.item; listed && c < found.item + found.count; c++) {
         const char *name = names && names->text && c->size ? names->text[c->row] : NULL;
         legend_add(owner, &legend,
                    wf_format(call, "%s%s%s (%s)", c->code, name ? " " : "", name ? name : "",

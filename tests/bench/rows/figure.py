@@ -6,7 +6,7 @@ import geopandas
 import inputs
 import numpy as np
 import polars as pl
-from harness import DATA, ROOT, SCRATCH, Row, job, made, timed, wardflow
+from harness import DATA, ROOT, SCRATCH, Row, job, timed, wardflow
 from matplotlib.colors import BoundaryNorm, ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.image import imread
@@ -74,7 +74,9 @@ def map_rows(name, data, boundaries, target):
     reading, shapes = timed(read)
     drawing, _ = timed(draw)
     assert abs(dark_share(ours.out / "map.png") - dark_share(SCRATCH / "peer.png")) < 0.06
-    yield Row(f"PNG of {name}", ours.seconds, "GeoPandas", reading + drawing, target, ours.megabytes)
+    yield Row(
+        f"PNG of {name}", ours.seconds, "GeoPandas", reading + drawing, target, ours.megabytes
+    )
     seconds = ours.step("map") + ours.step("map.png")
     yield Row(f"PNG of {name} (drawing alone)", seconds, "GeoPandas", drawing, target)
 
@@ -101,22 +103,35 @@ def scatter():
     for path in (ours.out / "cloud.png", SCRATCH / "peer.png"):
         image = imread(path)
         assert 0.005 < (image[..., 2] - image[..., 0] > 0.1).mean() < 0.05
-    yield Row("Scatter plot of 181,408 points", ours.seconds, "Matplotlib", seconds, None, ours.megabytes)
+    yield Row(
+        "Scatter plot of 181,408 points", ours.seconds, "Matplotlib", seconds, None, ours.megabytes
+    )
 
 
 @job("report-cost")
 def cost():
-    """The report's own steps are summed, since they are smaller than the noise between two runs."""
-    for name, data, target in [("Bristol", DATA / "bristol" / "oa21_counts.csv", None), ("national", inputs.national(), 10)]:
-        run = wardflow("diffusion-map", data=data)
-        report = run.seconds - run.recorded() + run.step("figures.variables") + run.step("scree")
-        yield Row(f"Report and figures, {name}", report, "the rest of the run", run.seconds - report, target)
+    """Adding under 10% is a ratio above 1 / 1.1."""
+    bristol = DATA / "bristol" / "oa21_counts.csv"
+    for name, data, target in [
+        ("Bristol", bristol, None),
+        ("national", inputs.national(), 1 / 1.1),
+    ]:
+        bare = wardflow("diffusion-map", "--no-report", data=data)
+        whole = wardflow("diffusion-map", data=data)
+        assert "<figure>" in (whole.out / "report.html").read_text()
+        yield Row(
+            f"Diffusion map with its report, {name}",
+            whole.seconds,
+            "--no-report",
+            bare.seconds,
+            target,
+        )
 
 
 @job("report-national")
 def national():
-    data = made("ethnicities.csv", lambda path: pl.read_csv(ETHNICITIES).write_csv(path))
-    run = wardflow("diffusion-map", data=data, id="OA", boundaries=NATION, k=20)
+
+    run = wardflow("diffusion-map", data=ETHNICITIES, id="OA", boundaries=NATION, k=20)
     megabytes = (run.out / "report.html").stat().st_size / 1e6
     assert megabytes < 40
     script = ROOT / "tests" / "workflows" / "browser.py"
