@@ -92,7 +92,7 @@ double dissimilarity(size_t areas, Group y, Group x)
     return absolute_differences(areas, y, x) / (2 * y.sum * x.sum);
 }
 
-WF_VECTORISED double dot(const double *a, const double *b, size_t count)
+WF_VECTORISED static double sum_of_products(const double *a, const double *b, size_t count)
 {
     double lane[LANES] = {0};
     size_t i = 0;
@@ -102,6 +102,12 @@ WF_VECTORISED double dot(const double *a, const double *b, size_t count)
     for (; i < count; i++)
         lane[0] += a[i] * b[i];
     return add_lanes(lane);
+}
+
+/* Apart, because the compiler exports a vectorised function that is not static. */
+double dot(const double *a, const double *b, size_t count)
+{
+    return sum_of_products(a, b, count);
 }
 
 double *exposure_weights(WfCall *call, size_t areas, Group y, Group total)
