@@ -99,7 +99,8 @@ static void *block_new(size_t count, size_t size)
     size_t bytes = 0;
     if (__builtin_mul_overflow(count, size, &bytes))
         bytes = SIZE_MAX;
-    Header *header = bytes <= wf_memory_left() ? obtain(sizeof(Header) + bytes) : NULL;
+    /* Never empty, so that a leak checker sees the pointer as one into the block. */
+    Header *header = bytes <= wf_memory_left() ? obtain(sizeof(Header) + MAX(bytes, 1)) : NULL;
     if (!header)
         wf_memory_exhausted(MAX(bytes, 1));
     header->owners = 1;
