@@ -5,6 +5,8 @@ steps:
   census:     {use: read.table, path: city/census.csv}
   areas:      {use: read.table, path: city/areas.csv}
   boundaries: {use: read.shapes, path: city/boundaries.geojson}
+  centres:    {use: points.locate, data: areas, coordinates: [x, y]}
+  touching:   {use: weights.contiguity, shapes: boundaries}
   scaled:     {use: standardise.zscore, data: census}
   distance:   {use: distance.euclidean, data: scaled}
   similarity: {use: kernel.inverse, distance: distance}

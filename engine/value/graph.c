@@ -102,6 +102,20 @@ size_t wf_graph_links(const WfGraph *graph)
     return links;
 }
 
+double wf_graph_weight(const WfGraph *graph, uint32_t from, uint32_t to)
+{
+    for (size_t low = graph->start[from], high = graph->start[from + 1]; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (graph->to[middle] == to)
+            return graph->weight[middle];
+        if (graph->to[middle] < to)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return 0;
+}
+
 typedef struct {
     const WfGraph *graph;
     const double *x;

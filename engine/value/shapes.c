@@ -1,3 +1,4 @@
+#include <math.h>
 #include <wardflow/shapes.h>
 
 WfShapes *wf_shapes_new(WfCall *call, const WfTable *attributes, size_t rings, size_t points)
@@ -15,4 +16,14 @@ WfShapes *wf_shapes_new(WfCall *call, const WfTable *attributes, size_t rings, s
     };
     wf_keep(shapes, attributes);
     return shapes;
+}
+
+WfBox wf_shapes_box(const WfShapes *shapes)
+{
+    WfBox box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    const WfPoint *end = shapes->points + shapes->first_point[shapes->first_ring[shapes->rows]];
+    for (const WfPoint *p = shapes->points; p < end; p++)
+        box = (WfBox){{fmin(box.low.x, p->x), fmin(box.low.y, p->y)},
+                      {fmax(box.high.x, p->x), fmax(box.high.y, p->y)}};
+    return box;
 }

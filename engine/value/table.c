@@ -192,3 +192,15 @@ WfMatrix *wf_matrix_new(WfCall *call, const WfKeys *keys, size_t width, const Wf
                                      : (WfColumn){.name = wf_format(matrix, "x%zu", j + 1)};
     return matrix;
 }
+
+WfTable *wf_table_of_measures(WfCall *call, const WfMeasured *measures)
+{
+    WfTexts names = {0};
+    while (measures[names.count].name)
+        wf_texts_add(call, &names, measures[names.count].name);
+    WfTable *table = wf_table_new(call, wf_keys_new(call, "measure", names.count, names.item));
+    double *value = wf_table_add_numbers(table, "value", WF_STATISTIC);
+    for (size_t m = 0; m < names.count; m++)
+        value[m] = measures[m].value;
+    return table;
+}

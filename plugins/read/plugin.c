@@ -1,6 +1,7 @@
 #include <wardflow/plugin.h>
 
-extern const WfOp read_table;
 extern const WfOp read_shapes;
+extern const WfOp read_table;
+extern const WfOp read_weights;
 
-WF_PLUGIN(&read_table, &read_shapes);
+WF_PLUGIN(&read_shapes, &read_table, &read_weights);

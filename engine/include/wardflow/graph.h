@@ -31,6 +31,9 @@ WfGraph *wf_graph_from_links(WfCall *call, const WfKeys *keys, const WfLink *lin
 /* Links, counting an undirected one once. */
 size_t wf_graph_links(const WfGraph *graph);
 
+/* The weight of the link from one row to another, or 0 if there is none. */
+double wf_graph_weight(const WfGraph *graph, uint32_t from, uint32_t to);
+
 /* Numbers each row's component, ignoring direction, in order of smallest row. Returns how many. */
 size_t wf_graph_components(WfCall *call, const WfGraph *graph, uint32_t *component);
 

@@ -24,3 +24,10 @@ typedef struct {
 } WfShapes;
 
 WfShapes *wf_shapes_new(WfCall *call, const WfTable *attributes, size_t rings, size_t points);
+
+typedef struct {
+    WfPoint low, high;
+} WfBox;
+
+/* The bounds of all their points. */
+WfBox wf_shapes_box(const WfShapes *shapes);

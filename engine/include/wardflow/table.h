@@ -48,6 +48,14 @@ void wf_table_add_from(WfTable *table, const WfTable *source, const WfColumn *co
 /* The given rows, which must increase, of every column. */
 WfTable *wf_table_subset(WfCall *call, const WfTable *table, size_t count, const uint32_t *rows);
 
+typedef struct {
+    const char *name;
+    double value;
+} WfMeasured;
+
+/* A summary, keyed `measure`, with the one column `value`. The list ends with {0}. */
+WfTable *wf_table_of_measures(WfCall *call, const WfMeasured *measures);
+
 /* The named column, or NULL. */
 const WfColumn *wf_table_find(const WfTable *table, const char *name);
 

@@ -1,0 +1,48 @@
+#include "weights.h"
+
+typedef struct {
+    const WfGraph *graph;
+    const WfTable *data;
+    double within, power;
+} Args;
+
+typedef struct {
+    const WfGraph *graph, *costs;
+} Results;
+
+static bool run(WfCall *call, const void *args, void *results)
+{
+    const Args *a = args;
+    const WfGraph *costs =
+        cheapest_paths(call, a->graph, a->data ? a->data->keys : NULL, false, 0, a->within);
+    if (!costs)
+        return false;
+    WfGraph *graph = graph_copy(call, costs, costs->directed);
+    for (size_t i = 0; i < graph->rows; i++)
+        for (size_t e = graph->start[i]; e < graph->start[i + 1]; e++) {
+            graph->weight[e] = pow(costs->weight[e], -a->power);
+            if (isinf(graph->weight[e]))
+                return wf_fail(call,
+                               "the path from '%s' to '%s' costs %g, so its weight is infinite; "
+                               "give it a cost, or set power to 0",
+                               graph->keys->id[i], graph->keys->id[graph->to[e]], costs->weight[e]);
+        }
+    *(Results *)results = (Results){graph, costs};
+    return true;
+}
+
+const WfOp weights_paths = {
+    .name = "weights.paths",
+    .revision = 1,
+    .summary = "Links the areas that are within a cost, such as travel time, over a network.",
+    .formula = "cost^-power, where the cheapest path's cost is at most within",
+    .example = "reach: {use: weights.paths, graph: touching, within: 3}",
+    WF_ARGS(Args, WF_PORT(Args, graph, "The network; each link's weight is its cost."),
+            WF_PORT(Args, data, "The areas, if the network also has other nodes.", WF_OPTIONAL),
+            WF_PARAM(Args, within, "The greatest cost.", WF_ABOVE(0)),
+            WF_PARAM(Args, power, "How fast weight falls with cost; 0 gives binary weights.",
+                     WF_DEFAULT("1"), WF_AT_LEAST(0))),
+    WF_RESULTS(Results, WF_RESULT(Results, graph, "The weights."),
+               WF_RESULT(Results, costs, "The same links, with their costs.")),
+    .run = run,
+};
