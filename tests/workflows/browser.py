@@ -42,6 +42,9 @@ class Browser(webdriver.Chrome):
     def wait(self, condition):
         WebDriverWait(self, 60, poll_frequency=0.05).until(lambda _: condition())
 
+    def mouse(self):
+        return webdriver.ActionChains(self, duration=50)
+
     def one(self, selector):
         return self.find_element("css selector", selector)
 

@@ -114,6 +114,16 @@ def test_breaks_share_out_the_areas_or_the_range(wardflow, breaks, ratio):
     assert (top == PALEST).sum() / (top == DARKEST).sum() == pytest.approx(ratio, rel=0.02)
 
 
+def test_a_large_tie_leaves_the_other_steps_to_the_rest(wardflow):
+    in_a_row(wardflow, "abcdefgh")
+    table = "id,v\n" + "".join(
+        f"{key},{v}\n" for key, v in zip("abcdefgh", "00000012", strict=True)
+    )
+    image = draw(wardflow, "map", table, "steps: 3").image
+    top = image[: round(patch(image, PALEST)["y"])]
+    assert (top == PALEST).sum() / (top == DARKEST).sum() == pytest.approx(6, rel=0.03)
+
+
 def test_a_larger_areas_value_fills_its_members_with_a_fixed_colour(wardflow):
     in_a_row(wardflow, "abc")
     wardflow.write("lookup.csv", "id,ward\na,W2\nb,W1\nc,W2\n")

@@ -3,6 +3,8 @@
 #define TICK 3.0
 #define GAP 5.0
 
+enum { MOST_MEASURED = 400 };
+
 Axis named_axis(WfTexts names, const char *title)
 {
     return (Axis){{.low = -0.5, .high = (double)names.count - 0.5}, title, names};
@@ -16,7 +18,7 @@ WfPoint plot_at(const Plot *plot, double x, double y)
 static double widest(const char *const *labels, size_t count)
 {
     double width = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i += count / MOST_MEASURED + 1)
         width = fmax(width, text_width(labels[i]));
     return width;
 }

@@ -59,9 +59,10 @@ static WfShading shade_in_steps(const void *owner, const double *x, size_t count
     size_t wanted = palette->steps ? (size_t)palette->steps : DEFAULT_STEPS, steps = 1;
     double *breaks = WF_NEW(owner, double, wanted + 1), high = sorted[known - 1], gap = INFINITY;
     breaks[0] = sorted[0];
-    for (size_t s = 1; s < wanted; s++) {
-        size_t rank = known * s / wanted;
-        while (rank + 1 < known && sorted[rank] == sorted[0]) /* a tie must not swallow the rest */
+    for (size_t s = 1, rank = 0; s < wanted; s++) {
+        /* Each step takes its share of what is left, so that a large tie costs only one. */
+        rank += (known - rank) / (wanted - s + 1);
+        while (rank + 1 < known && sorted[rank] <= breaks[steps - 1])
             rank++;
         double next = palette->breaks == QUANTILE
                           ? sorted[rank]
@@ -75,7 +76,7 @@ static WfShading shade_in_steps(const void *owner, const double *x, size_t count
     WfLegend legend = {steps, .ramp = WF_NEW(owner, WfColour, steps)};
     for (size_t s = 0; s < steps; s++)
         legend.ramp[s] = sequential_colour(steps > 1 ? (double)s / (double)(steps - 1) : 0.5);
-    for (size_t s = 0; s <= steps; s++)
+    for (size_t s = 0; s < steps + (high > breaks[steps - 1]); s++)
         add_tick(owner, &legend, number_label(owner, breaks[s], digits_for(breaks[s], gap)),
                  (double)s / (double)steps);
     WfColour *colour = WF_NEW(owner, WfColour, count);
