@@ -11,7 +11,7 @@ enum { COAST = 0x777777, BORDER = 0x808080 };
 
 static const WfColour MARKS[] = {0xffd92f, 0x1b9e77, 0x7570b3};
 
-View view_of(Extent extent, Box box)
+View view_of(WfBox extent, Box box)
 {
     WfPoint size = {extent.high.x - extent.low.x, extent.high.y - extent.low.y};
     double scale = 0.96 * fmin(box.width / size.x, box.height / size.y);
@@ -54,7 +54,7 @@ static Visible *find_visible(WfCall *call, const View *view, const WfShapes *sha
     Box box = view->box;
     *count = 0;
     for (uint32_t row = 0; row < shapes->rows; row++) {
-        Extent extent = EMPTY_EXTENT;
+        WfBox extent = EMPTY_EXTENT;
         extent_include(&extent, shapes, row);
         WfPoint low = place(view, extent.low), high = place(view, extent.high);
         if (high.x >= box.x && low.x <= box.x + box.width && low.y >= box.y &&

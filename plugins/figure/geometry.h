@@ -10,7 +10,7 @@ typedef struct {
 } View;
 
 /* The extent, as large as fits in the box. */
-View view_of(Extent extent, Box box);
+View view_of(WfBox extent, Box box);
 
 /* Polygons or points, each row in its colour. Uses the canvas's memo, so the panels of a figure
  * must have the same shapes, and views of the same size. */

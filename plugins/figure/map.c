@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     const WfFigure *figure;
-    Extent extent;
+    WfBox extent;
     double metres, height;
     size_t overlay_count;
     const WfShapes **overlays;
@@ -132,10 +132,10 @@ static bool is_named(const WfTable *places, size_t row, const char *name)
 }
 
 /* What is zoomed to, or else all that has data. */
-static Extent extent_shown(WfCall *call, const WfShapes *shapes, const WfTable *places,
-                           const uint32_t *rows, WfTexts zoom)
+static WfBox extent_shown(WfCall *call, const WfShapes *shapes, const WfTable *places,
+                          const uint32_t *rows, WfTexts zoom)
 {
-    Extent extent = EMPTY_EXTENT;
+    WfBox extent = EMPTY_EXTENT;
     for (size_t i = 0; i < shapes->rows && !zoom.count; i++)
         if (rows[i] != WF_NO_ROW)
             extent_include(&extent, shapes, i);
@@ -167,9 +167,7 @@ static void add_overlays(WfCall *call, Map *map, const Args *a, const WfShapes *
                     "overlay %zu is in %s, but the map is not; read both in one coordinate system",
                     o + 1, overlay->geographic ? "degrees" : "projected coordinates");
         wf_keep(map->figure, map->overlays[o] = project(call, overlay, middle));
-        Extent all = EMPTY_EXTENT, shown = map->extent;
-        for (size_t i = 0; i < overlay->rows; i++)
-            extent_include(&all, map->overlays[o], i);
+        WfBox all = wf_shapes_box(map->overlays[o]), shown = map->extent;
         if (all.high.x < shown.low.x || all.low.x > shown.high.x || all.high.y < shown.low.y ||
             all.low.y > shown.high.y)
             wf_note(call, "overlay %zu lies outside the mapped areas; check its coordinate system",
@@ -255,14 +253,22 @@ static Page lay_out(Map *map, const Args *a)
                   .extra_heights = extra};
 }
 
+static const WfShapes *locate(WfCall *call, const Args *a)
+{
+    const WfResults *located =
+        wf_invoke(call, "points.locate",
+                  WF_SETTINGS({"data", .value = a->lookup ? a->lookup : a->data},
+                              {"coordinates", .items = a->coordinates}));
+    return located ? wf_result(located, "points") : NULL;
+}
+
 static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
     if (!a->shapes && !a->coordinates.count)
         return wf_fail(call, "a map needs `shapes`, or the `coordinates` of points; if the shapes "
                              "are optional, give this step their `when`");
-    const WfShapes *base =
-        a->shapes ? a->shapes : points_of(call, a->lookup ? a->lookup : a->data, a->coordinates);
+    const WfShapes *base = a->shapes ? a->shapes : locate(call, a);
     if (!base)
         return false;
     if (base->rows > MOST_SHAPES)

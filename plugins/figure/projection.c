@@ -13,13 +13,13 @@ static size_t point_count(const WfShapes *shapes)
     return shapes->first_point[shapes->first_ring[shapes->rows]];
 }
 
-void extent_include(Extent *extent, const WfShapes *shapes, size_t row)
+void extent_include(WfBox *extent, const WfShapes *shapes, size_t row)
 {
     const WfPoint *end = shapes->points + shapes->first_point[shapes->first_ring[row + 1]];
     for (const WfPoint *p = shapes->points + shapes->first_point[shapes->first_ring[row]]; p < end;
          p++)
-        *extent = (Extent){{MIN(extent->low.x, p->x), MIN(extent->low.y, p->y)},
-                           {MAX(extent->high.x, p->x), MAX(extent->high.y, p->y)}};
+        *extent = (WfBox){{MIN(extent->low.x, p->x), MIN(extent->low.y, p->y)},
+                          {MAX(extent->high.x, p->x), MAX(extent->high.y, p->y)}};
 }
 
 WfPoint middle_of(const WfShapes *shapes)
@@ -75,29 +75,4 @@ double metres_per_unit(const WfShapes *shapes)
     const char *unit = shapes->crs ? g_strrstr(shapes->crs, "UNIT[\"") : NULL;
     const char *factor = unit ? strstr(unit, "\",") : NULL;
     return factor ? g_ascii_strtod(factor + 2, NULL) : NAN;
-}
-
-const WfShapes *points_of(WfCall *call, const WfTable *table, WfTexts coordinates)
-{
-    if (coordinates.count != 2) {
-        wf_fail(call, "`coordinates` takes two columns, east then north");
-        return NULL;
-    }
-    const WfColumn *x = number_column(call, table, coordinates.item[0]);
-    const WfColumn *y = x ? number_column(call, table, coordinates.item[1]) : NULL;
-    if (!y)
-        return NULL;
-    WfShapes *shapes = wf_shapes_new(call, table, table->rows, table->rows);
-    shapes->polygons = false;
-    shapes->geographic = g_ascii_strncasecmp(y->name, "lat", 3) == 0;
-    size_t count = 0;
-    for (size_t i = 0; i < table->rows; i++) {
-        if (isfinite(x->numbers[i]) && isfinite(y->numbers[i]))
-            shapes->points[count++] = (WfPoint){x->numbers[i], y->numbers[i]};
-        shapes->first_ring[i + 1] = shapes->first_point[count] = count;
-    }
-    if (count < table->rows)
-        wf_note(call, "left out %s without coordinates",
-                wf_counted(call, table->rows - count, "row"));
-    return shapes;
 }

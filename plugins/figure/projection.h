@@ -3,13 +3,9 @@
 
 #include "layer/chart.h"
 
-typedef struct {
-    WfPoint low, high;
-} Extent;
+#define EMPTY_EXTENT ((WfBox){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}})
 
-#define EMPTY_EXTENT ((Extent){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}})
-
-void extent_include(Extent *extent, const WfShapes *shapes, size_t row);
+void extent_include(WfBox *extent, const WfShapes *shapes, size_t row);
 
 /* The longitude and latitude of the middle of geographic shapes, even across the date line. */
 WfPoint middle_of(const WfShapes *shapes);
@@ -20,6 +16,3 @@ const WfShapes *project(WfCall *call, const WfShapes *shapes, WfPoint middle);
 
 /* The length of one unit once projected, or NaN if it is not known. */
 double metres_per_unit(const WfShapes *shapes);
-
-/* A point for each row that has coordinates. NULL after wf_fail. */
-const WfShapes *points_of(WfCall *call, const WfTable *table, WfTexts coordinates);
