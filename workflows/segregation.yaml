@@ -80,6 +80,9 @@ outputs:
 report:
   The index: [index]
   Scales: [variance, fit.levels]
-  Places: [caterpillars, maps, impacts, effect]
-  Every pair of groups: [heatmap, pairs.interaction]
+  Residuals: [caterpillars, maps]
+  The places of greatest impact: [impacts.leading]
+  The effect of the named places: [effect]
+  Every pair of groups: [heatmap]
+  Interaction of each row's group with each column's: [pairs.interaction]
   Theil's H: [theil]

@@ -1,6 +1,8 @@
 #include "geography.h"
 #include "groups.h"
 
+enum { LEADING = 5 };
+
 typedef struct {
     const WfTable *data;
     const char *y, *x;
@@ -8,7 +10,7 @@ typedef struct {
 } Args;
 
 typedef struct {
-    const WfTable *impacts;
+    const WfTable *impacts, *leading;
 } Results;
 
 /* Of the differences in one place. */
@@ -35,6 +37,15 @@ static Tally *tally(WfCall *call, const Shares *shares, const Level *level)
         t->squares += deviation * deviation;
     }
     return tallies;
+}
+
+static const WfTable *leading_rows(WfCall *call, const WfTable *table, const Geography *geography)
+{
+    uint32_t *rows = WF_NEW(call, uint32_t, geography->depth * LEADING), count = 0;
+    for (size_t l = 1, first = 0; l < geography->depth; first += geography->level[l++].count)
+        for (size_t rank = 0; rank < wf_min(LEADING, geography->level[l].count); rank++)
+            rows[count++] = (uint32_t)(first + rank);
+    return wf_table_subset(call, table, count, rows);
 }
 
 static bool run(WfCall *call, const void *args, void *results)
@@ -75,7 +86,7 @@ static bool run(WfCall *call, const void *args, void *results)
             max[r] = t->max / shares.scale;
             outnumbering[r] = 100 * t->outnumbering / t->areas;
         }
-    ((Results *)results)->impacts = table;
+    *(Results *)results = (Results){table, leading_rows(call, table, geography)};
     return true;
 }
 
@@ -94,6 +105,7 @@ const WfOp segregation_impacts = {
                "hierarchy: nested}",
     WF_ARGS(Args, TWO_GROUPS(Args), WF_PORT(Args, hierarchy, "The places that the areas lie in.")),
     WF_RESULTS(Results,
-               WF_RESULT(Results, impacts, "One row a place; each level's greatest impact first.")),
+               WF_RESULT(Results, impacts, "One row a place; each level's greatest impact first."),
+               WF_RESULT(Results, leading, "The first five places of each level.")),
     .run = run,
 };

@@ -341,5 +341,8 @@ def test_boundaries_bring_maps(wardflow, city, geography):
         **geography,
     )
     assert "step 'maps'" not in done.stderr
+    impacts, report = done.table("impacts.csv"), (done.out / "report.html").read_text()
+    for level in geography["levels"].split(","):
+        assert f">{impacts['place'][impacts['level'].index(level)]}<" in report
     for name in ["residuals.png", "caterpillars.png", "levels.png"]:
         assert (done.out / name).read_bytes().startswith(b"\x89PNG")
