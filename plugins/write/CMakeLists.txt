@@ -1,1 +1,1 @@
-wardflow_plugin(write)
+wardflow_plugin(write PkgConfig::GLIB PkgConfig::JANSSON)
