@@ -3,6 +3,8 @@
 
 #include "lanczos.h"
 
+static const double JUST_BELOW = 1e-5;
+
 /* How far the wanted values' error bounds have come towards the tolerance. */
 static double progress(const Arpack *a, double tolerance)
 {
@@ -35,13 +37,14 @@ static bool lock_top(Operator *op, size_t count, double *start, double *values)
 }
 
 /* One Krylov space holds one vector of each eigenvalue, so ARPACK can miss the copies of a repeated
- * one. They are looked for from fresh starts, among what is orthogonal to all found so far. */
-static bool lock_missed(Operator *op, double *values)
+ * one. They are looked for from fresh starts, among what is orthogonal to all found so far. The
+ * first search reaches just below the last value, to tell whether that is repeated too. */
+static bool lock_missed(Operator *op, size_t count, double *values)
 {
-    const Problem *problem = op->problem;
-    for (size_t found = problem->wanted; found + 1 < problem->rows; found++) {
-        size_t last = wf_order(values, values, found)[found - problem->wanted];
-        double bound = values[last] * (1 + SAME_VALUE), *start = operator_start(op, op->locked);
+    for (size_t found = count; found + 1 < op->problem->rows; found++) {
+        double last = values[wf_order(values, values, found)[found - count]];
+        double bound = last * (found == count ? 1 - JUST_BELOW : 1 + SAME_VALUE);
+        double *start = operator_start(op, op->locked);
         if (!has_value_above(op, bound, start))
             break;
         if (!lock_top(op, 1, start, values + found))
@@ -55,19 +58,19 @@ static bool lock_missed(Operator *op, double *values)
 static bool solve_lanczos(const Problem *problem, Eigenpairs *pairs)
 {
     WfCall *call = problem->call;
-    size_t n = problem->rows;
+    size_t n = problem->rows, count = (size_t)problem->request->count;
     double *values = WF_NEW(call, double, n);
     Operator op = operator_new(problem);
     choose_filter(&op);
-    if (!lock_top(&op, problem->wanted, operator_start(&op, 1), values))
+    if (!lock_top(&op, count, operator_start(&op, 1), values))
         return false;
     if (values[0] <= 1) { /* the filter cut into what is wanted */
         operator_unfilter(&op);
         op.locked = 1;
-        if (!lock_top(&op, problem->wanted, operator_start(&op, 1), values))
+        if (!lock_top(&op, count, operator_start(&op, 1), values))
             return false;
     }
-    if (!lock_missed(&op, values))
+    if (!lock_missed(&op, count, values))
         return false;
     *pairs = eigenpairs_new(call, op.locked - 1, 0);
     pairs->vectors = op.basis + n;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum { SURVEY_STEPS = 30, HIGHEST_DEGREE = 99, MOST_PROBES = 100000 };
-static const double GROWTH = 4.5; /* the log of the filter's value at the top */
+static const double GROWTH = 3; /* the log of the filter's value at the top */
 static const double MISS_CHANCE = 1e-4, EXHAUSTED = 1e-9;
 
 typedef struct {
@@ -57,7 +57,7 @@ void choose_filter(Operator *op)
     if (LAPACKE_dstev(LAPACK_COL_MAJOR, 'V', steps, node, beside, z[0], SURVEY_STEPS))
         return;
     int cut = steps - 1;
-    for (double above = 0; cut > 0 && above < 2 * (double)problem->wanted + 20; cut--)
+    for (double above = 0; cut > 0 && above < 1.5 * problem->request->count + 8; cut--)
         above += (double)problem->rows * z[cut][0] * z[cut][0];
     if (cut < steps / 2 || steps < SURVEY_STEPS)
         return;

@@ -171,7 +171,7 @@ static void note_repeats(const Problem *problem, const Eigenpairs *pairs, const 
 {
     WfCall *call = problem->call;
     WfTexts repeats = {0}, conjugates = {0};
-    for (size_t c = 0; c + 1 < problem->wanted; c++) {
+    for (size_t c = 0; c + 1 < wf_min(pairs->count, problem->wanted); c++) {
         double value = 1 - pairs->real[order[c]], next = 1 - pairs->real[order[c + 1]];
         const char *both = wf_format(call, "ev%zu and ev%zu", c + 1, c + 2);
         if (pairs->imaginary[order[c]] > 0)
