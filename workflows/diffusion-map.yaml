@@ -37,6 +37,9 @@ results:
   values: spectrum.values
   correlations: correlations
   graph: network
+  variables: variables
+  similarity: similarity
+  laplacian: laplacian
 
 outputs:
   eigenvectors.csv: spectrum.vectors

@@ -24,10 +24,9 @@ typedef struct {
     const void *args;
     const WfTable *variables;
     const WfTable *sorted; /* for an operation that keeps values */
-    bool *constant;
-    size_t count;       /* of statistics */
-    double *statistics; /* by variable */
-    double *scratch;    /* COLUMNS_AT_ONCE columns for each thread */
+    size_t count;          /* of statistics */
+    double *statistics;    /* by variable */
+    double *scratch;       /* COLUMNS_AT_ONCE columns for each thread */
     WfMatrix *scaled;
 } Job;
 
@@ -38,40 +37,6 @@ static WfSample sample_of(const Job *job, size_t j, int thread)
     if (job->sorted)
         sample.sorted = (WfNumbers){job->sorted->rows, job->sorted->columns[j].numbers};
     return sample;
-}
-
-static void find_constant(void *context, WfRange range)
-{
-    const Job *job = context;
-    WfSample column = sample_of(job, range.begin, range.thread);
-    size_t same = 1;
-    while (same < column.count && column.x[same] == column.x[0])
-        same++;
-    job->constant[range.begin] = same == column.count;
-}
-
-static const WfTable *without_constants(Job *job)
-{
-    WfCall *call = job->call;
-    const WfTable *all = job->variables;
-    job->constant = WF_NEW(call, bool, all->width);
-    wf_parallel(call, all->width, 1, find_constant, job);
-    WfTable *varying = wf_table_new(call, all->keys);
-    WfTexts dropped = {0};
-    for (size_t j = 0; j < all->width; j++) {
-        if (job->constant[j])
-            wf_texts_add(call, &dropped, all->columns[j].name);
-        else
-            wf_table_add_from(varying, all, &all->columns[j], NULL);
-    }
-    if (varying->width == 0) {
-        wf_fail(call, "every column is constant, so nothing tells the areas apart");
-        return NULL;
-    }
-    if (dropped.count)
-        wf_note(call, "dropped %s: %s", wf_counted(call, dropped.count, "constant column"),
-                wf_list(call, dropped, SIZE_MAX));
-    return varying;
 }
 
 static void fit_column(void *context, WfRange range)
@@ -199,7 +164,7 @@ static bool run(WfCall *unused, WfCall *call, void *args, const void *keys, void
     job.variables =
         in->fitted ? as_fitted(&job, in->data, in->fitted) : wf_table_variables(call, in->data);
     if (job.variables && (op->fit || op->keeps_values) && !in->fitted)
-        job.variables = without_constants(&job);
+        job.variables = wf_table_varying(call, job.variables);
     if (!job.variables || (op->prepare && !op->prepare(call, args, (void *)job.variables)))
         return false;
 

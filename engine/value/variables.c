@@ -27,6 +27,29 @@ WfTable *wf_table_take(WfCall *call, const WfTable *table, WfTexts names)
     return taken;
 }
 
+const WfTable *wf_table_varying(WfCall *call, const WfTable *variables)
+{
+    WfTable *varying = wf_table_new(call, variables->keys);
+    WfTexts dropped = {0};
+    for (const WfColumn *c = variables->columns; c < variables->columns + variables->width; c++) {
+        size_t same = 1;
+        while (same < variables->rows && c->numbers[same] == c->numbers[0])
+            same++;
+        if (same == variables->rows)
+            wf_texts_add(call, &dropped, c->name);
+        else
+            wf_table_add_from(varying, variables, c, NULL);
+    }
+    if (varying->width == 0) {
+        wf_fail(call, "every column is constant, so nothing tells the areas apart");
+        return NULL;
+    }
+    if (dropped.count)
+        wf_note(call, "dropped %s: %s", wf_counted(call, dropped.count, "constant column"),
+                wf_list(call, dropped, SIZE_MAX));
+    return varying;
+}
+
 const WfTable *wf_table_as_fitted(WfCall *call, const WfTable *table, const WfTable *fitted)
 {
     WfTexts names = {0};

@@ -73,7 +73,8 @@ void operator_restore(const Operator *op, const Eigenpairs *pairs)
 
 Arpack arpack_new(const Operator *op, size_t count, double *start)
 {
-    size_t n = op->problem->rows, size = count + count / 2 + SPARE_VECTORS, room = 3 * size * (size + 3);
+    size_t n = op->problem->rows, size = count + count / 2 + SPARE_VECTORS,
+           room = 3 * size * (size + 3);
     return (Arpack){.n = (int)n,
                     .count = (int)count,
                     .size = (int)size,

@@ -5,7 +5,7 @@
 enum { COLUMNS_AT_ONCE = 8, ROWS_AT_ONCE = 1024 };
 
 typedef struct {
-    const WfTable *data, *vectors;
+    const WfTable *data, *vectors, *labels;
 } Args;
 
 typedef struct {
@@ -43,14 +43,21 @@ static void correlate(void *context, WfRange range)
                     (double)n;
 }
 
-static void add_labels(WfTable *table, const WfTable *variables)
+static bool add_labels(WfCall *call, WfTable *table, const WfTable *variables,
+                       const WfTable *labels)
 {
-    const char **label = NULL;
-    for (size_t j = 0; j < variables->width; j++)
-        if (variables->columns[j].label) {
-            label = label ? label : wf_table_add_text(table, "label", WF_PLAIN);
-            label[j] = wf_text(table, variables->columns[j].label);
+    const char *const *given = labels ? wf_table_text(call, labels, "label") : NULL;
+    const uint32_t *row = given ? wf_keys_match(call, table->keys, labels->keys) : NULL;
+    const char **column = NULL;
+    for (size_t j = 0; j < variables->width; j++) {
+        const char *label =
+            row && row[j] != WF_NO_ROW ? given[row[j]] : variables->columns[j].label;
+        if (label) {
+            column = column ? column : wf_table_add_text(table, "label", WF_PLAIN);
+            column[j] = wf_text(table, label);
         }
+    }
+    return !wf_failed(call);
 }
 
 static bool run(WfCall *call, const void *args, void *results)
@@ -75,9 +82,9 @@ static bool run(WfCall *call, const void *args, void *results)
         standardise(vectors->columns[c].numbers, n, z + c * n);
         job.r[c] = wf_table_add_numbers(table, vectors->columns[c].name, WF_STATISTIC);
     }
-    add_labels(table, variables);
     ((Results *)results)->correlations = table;
-    return wf_parallel(call, variables->width, COLUMNS_AT_ONCE, correlate, &job);
+    return add_labels(call, table, variables, a->labels) &&
+           wf_parallel(call, variables->width, COLUMNS_AT_ONCE, correlate, &job);
 }
 
 const WfOp embedding_correlate = {
@@ -85,7 +92,11 @@ const WfOp embedding_correlate = {
     .revision = 1,
     .summary = "The Pearson correlation of each vector with each variable.",
     .example = "meaning: {use: embedding.correlate, data: census, vectors: spectrum}",
-    WF_ARGS(Args, WF_PORT(Args, data, "The variables."), WF_PORT(Args, vectors, "The vectors.")),
+    WF_ARGS(
+        Args, WF_PORT(Args, data, "The variables."), WF_PORT(Args, vectors, "The vectors."),
+        WF_PORT(Args, labels,
+                "One row a variable, with the column 'label'. By default, the columns' own labels.",
+                WF_OPTIONAL)),
     WF_RESULTS(Results, WF_RESULT(Results, correlations,
                                   "One row a variable, one column a vector; then labels, if any.")),
     .run = run,

@@ -13,15 +13,17 @@ bool choose_bandwidth(WfCall *call, Width *width, const WfSimilarity *similarity
     double *radius = WF_NEW(near, double, n);
     for (size_t i = 0; i < n; i++)
         radius[i] = near->distance[i * k + k - 1];
-    const uint32_t *order = wf_order(near, radius, n);
-    double median = (radius[order[(n - 1) / 2]] + radius[order[n / 2]]) / 2;
-    width->bandwidth = fmax(median, radius[order[n - 1]] / reach);
+    size_t remotest = 0;
+    for (size_t i = 0; i < n; i++)
+        remotest = radius[i] > radius[remotest] ? i : remotest;
+    double median = wf_quantile(wf_sorted(near, radius, n), n, 0.5, 7);
+    width->bandwidth = fmax(median, radius[remotest] / reach);
     if (width->bandwidth == 0)
         return wf_fail(call, "most areas are identical to their neighbours, so no bandwidth can "
                              "be chosen; give 'bandwidth'");
     if (width->bandwidth > median)
         wf_note(call, "took the bandwidth %s, widened from %g to reach '%s'",
-                wf_number_text(call, width->bandwidth), median, similarity->keys->id[order[n - 1]]);
+                wf_number_text(call, width->bandwidth), median, similarity->keys->id[remotest]);
     else
         wf_note(call, "took the bandwidth %s, the median distance to neighbour %zu",
                 wf_number_text(call, median), k);

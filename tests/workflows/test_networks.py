@@ -186,7 +186,9 @@ def test_components_are_joined_by_their_minimum_spanning_tree(wardflow, distance
     run = network(wardflow, x, "top_k, k: 1, symmetry: mutual, split: join", distance=distance)
     w = weights(run.table("links.csv"), len(x))
     assert connected_components(w)[0] == 1
-    np.testing.assert_allclose(np.sort(1 / w[np.triu(w) > 0]), np.sort(minimum_spanning_tree(d).data))
+    np.testing.assert_allclose(
+        np.sort(1 / w[np.triu(w) > 0]), np.sort(minimum_spanning_tree(d).data)
+    )
 
 
 def test_duplicates_link_to_each_other_at_the_smallest_positive_distance(wardflow):
@@ -210,7 +212,9 @@ def test_large_neighbours_are_still_one_apart(wardflow):
 )
 def test_rank_correlations_by_column_and_by_row(wardflow, ranks, expected):
     rows = [[1, 30, 200], [2, 10, 400], [3, 40, 100], [4, 20, 300]]
-    run = network(wardflow, rows, "top_k, k: 3", "linear, bandwidth: 4", f"spearman, ranks: {ranks}")
+    run = network(
+        wardflow, rows, "top_k, k: 3", "linear, bandwidth: 4", f"spearman, ranks: {ranks}"
+    )
     r = 1 - 4 * (1 - weights(run.table("links.csv"), 4)[0, 1:])
     assert r == pytest.approx(expected, abs=1e-4)
 
@@ -227,7 +231,12 @@ def test_mahalanobis_ignores_units_and_redundant_columns(wardflow):
 @pytest.mark.parametrize(
     ("rows", "kernel", "distance", "message"),
     [
-        ([[0, 1], [0, 5]], "linear", "euclidean", "'a000' and 'a001', at distance 4, has the weight -3"),
+        (
+            [[0, 1], [0, 5]],
+            "linear",
+            "euclidean",
+            "'a000' and 'a001', at distance 4, has the weight -3",
+        ),
         ([[1, 1], [1, 1]], "inverse", "euclidean", "every kept link joins identical areas"),
         ([[1, 2], [0, 0]], "inverse", "cosine", "area 'a001' is zero in every variable"),
         ([[1, 2], [3, 3]], "inverse", "pearson", "area 'a001' has the same value"),

@@ -51,11 +51,15 @@ LAPLACIANS = {
 
 
 @pytest.mark.parametrize("symmetry", ["union", "none"])
-@pytest.mark.parametrize(("laplacian", "alpha"), [*((name, 0) for name in LAPLACIANS), ("random_walk", 0.7)])
+@pytest.mark.parametrize(
+    ("laplacian", "alpha"), [*((name, 0) for name in LAPLACIANS), ("random_walk", 0.7)]
+)
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_every_solver_and_laplacian_agrees_with_scipy(wardflow, solver, laplacian, alpha, symmetry):
     x = cloud()
-    run = spectrum(wardflow, x, solver, f"{laplacian}, alpha: {alpha}", f"top_k, symmetry: {symmetry}")
+    run = spectrum(
+        wardflow, x, solver, f"{laplacian}, alpha: {alpha}", f"top_k, symmetry: {symmetry}"
+    )
     w = weights(run.table("links.csv"), len(x), directed=symmetry == "none")
     w /= np.outer(w.sum(1), w.sum(1)) ** alpha
     values, vectors = linalg.eig(LAPLACIANS[laplacian](w, w.sum(1)))
@@ -81,14 +85,20 @@ def test_a_path_of_four(wardflow, solver, laplacian, first):
 
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_two_areas_have_one_vector(wardflow, solver):
-    assert values_of(spectrum(wardflow, [0, 1], solver, threshold="top_k, k: 1")) == pytest.approx([2])
+    assert values_of(spectrum(wardflow, [0, 1], solver, threshold="top_k, k: 1")) == pytest.approx(
+        [2]
+    )
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
 @pytest.mark.parametrize("n", [12, 101, 400])
 def test_a_rings_eigenvalues_are_all_found_twice_and_flagged(wardflow, solver, n):
-    run = spectrum(wardflow, ring(n), f"{solver}, count: 5", threshold="top_k, k: 2", kernel="constant")
-    assert values_of(run) == pytest.approx(1 - np.cos(2 * np.pi * np.array([1, 1, 2, 2, 3]) / n), abs=1e-11)
+    run = spectrum(
+        wardflow, ring(n), f"{solver}, count: 5", threshold="top_k, k: 2", kernel="constant"
+    )
+    assert values_of(run) == pytest.approx(
+        1 - np.cos(2 * np.pi * np.array([1, 1, 2, 2, 3]) / n), abs=1e-11
+    )
     assert np.linalg.svd(vectors_of(run))[1].min() > 0.01
     assert "ev1 and ev2, ev3 and ev4, ev5 and ev6" in run.stderr
 
@@ -143,13 +153,17 @@ def test_a_remote_area_with_tiny_weights_follows_its_neighbours(wardflow, solver
 
 @pytest.mark.parametrize("solver", ["arpack", "arnoldi"])
 def test_no_convergence_is_an_error(wardflow, solver):
-    run = spectrum(wardflow, np.arange(5000), f"{solver}, iterations: 1", threshold="top_k, k: 1", status=1)
+    run = spectrum(
+        wardflow, np.arange(5000), f"{solver}, iterations: 1", threshold="top_k, k: 1", status=1
+    )
     assert "did not converge" in run.stderr
     assert "raise 'iterations'" in run.stderr
 
 
 def test_a_laplacian_refuses_a_split_graph(wardflow):
-    run = spectrum(wardflow, [0, 1, 9, 10], "arpack", threshold="top_k, k: 1, split: keep", status=1)
+    run = spectrum(
+        wardflow, [0, 1, 9, 10], "arpack", threshold="top_k, k: 1, split: keep", status=1
+    )
     assert "split into 2 components" in run.stderr
 
 

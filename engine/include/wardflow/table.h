@@ -74,6 +74,9 @@ const WfTable *wf_table_variables(WfCall *call, const WfTable *table);
 /* A view of the named columns, in that order; NULL, with the call failed, if any is absent. */
 WfTable *wf_table_take(WfCall *call, const WfTable *table, WfTexts names);
 
+/* The variables that are not constant; the others are noted. Fails if none is left. */
+const WfTable *wf_table_varying(WfCall *call, const WfTable *variables);
+
 /* The variables that the rows of `fitted` name, as written; each must be complete and numbers. */
 const WfTable *wf_table_as_fitted(WfCall *call, const WfTable *table, const WfTable *fitted);
 

@@ -1,0 +1,2 @@
+pkg_check_modules(NLOPT REQUIRED IMPORTED_TARGET nlopt)
+wardflow_plugin(degrees PkgConfig::NLOPT)

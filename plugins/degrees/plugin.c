@@ -1,0 +1,5 @@
+#include <wardflow/plugin.h>
+
+extern const WfOp degrees_by_k;
+
+WF_PLUGIN(&degrees_by_k);
