@@ -65,6 +65,25 @@ WfLevel *wf_classes_add_labels(WfClasses *classes, const char *name, const uint3
     return level;
 }
 
+const WfClasses *wf_classes_for(WfCall *call, const WfClasses *classes, const WfKeys *keys)
+{
+    if (classes->keys == keys)
+        return classes;
+    const uint32_t *row = wf_keys_require(call, keys, classes->keys, "the classes");
+    if (!row)
+        return NULL;
+    WfClasses *chosen = wf_classes_new(call, keys);
+    wf_keep(chosen, classes);
+    for (const WfLevel *from = classes->levels; from < classes->levels + classes->depth; from++) {
+        WfLevel *level = wf_classes_add_level(chosen, from->name, from->count);
+        level->code = from->code;
+        level->name_of = from->name_of;
+        for (size_t i = 0; i < keys->count; i++)
+            level->of[i] = from->of[row[i]];
+    }
+    return chosen;
+}
+
 WfTree *wf_tree_new(WfCall *call, const WfKeys *keys, size_t leaves, size_t merges)
 {
     WfTree *tree = WF_NEW(call, WfTree, 1);

@@ -130,6 +130,29 @@ const double *wf_table_numbers(WfCall *call, const WfTable *table, const char *n
     return column->numbers && check_complete(call, table, column) ? column->numbers : NULL;
 }
 
+const double *wf_table_weights(WfCall *call, const WfKeys *areas, const WfTable *table,
+                               const char *name)
+{
+    double *weight = WF_NEW(call, double, areas->count);
+    for (size_t i = 0; i < areas->count; i++)
+        weight[i] = 1;
+    if (!table && !name)
+        return weight;
+    if (!table || (!name && table->width != 1)) {
+        wf_fail(call, "give both `weights`, a table, and `weight`, the name of its column");
+        return NULL;
+    }
+    const double *given = wf_table_numbers(call, table, name ? name : table->columns->name);
+    const uint32_t *row = given ? wf_keys_require(call, areas, table->keys, "the weights") : NULL;
+    for (size_t i = 0; row && i < areas->count; i++)
+        if ((weight[i] = given[row[i]]) <= 0) {
+            wf_fail(call, "area '%s' has the weight %g; weights must be above 0, so leave it out",
+                    areas->id[i], weight[i]);
+            return NULL;
+        }
+    return row ? weight : NULL;
+}
+
 const char *const *wf_table_text(WfCall *call, const WfTable *table, const char *name)
 {
     if (table->keys->name && strcmp(table->keys->name, name) == 0)

@@ -23,7 +23,7 @@ def national_60():
     def write(path):
         counts, kept = read_national(), {}
         variables = pl.read_csv(DATA / "ew-2021-oa" / "variables.csv")
-        for code, total in variables.select("code", "table_total").iter_rows():
+        for code, total in variables.select("code", "table_total").drop_nulls().iter_rows():
             share = (100 * counts[code] / counts[total]).fill_nan(0).round(4).to_numpy()
             sample = share[::20]
             if len(kept) == 60 or not 1 < sample.mean() < 99 or np.median(sample) == 0:

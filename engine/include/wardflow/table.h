@@ -65,6 +65,11 @@ const WfColumn *wf_table_column(WfCall *call, const WfTable *table, const char *
 /* A column's cells, checked to be numbers with none missing; otherwise NULL and a failed call. */
 const double *wf_table_numbers(WfCall *call, const WfTable *table, const char *name);
 
+/* A positive weight for each of these areas, from the named column or the table's only one. With
+ * no table, ones. Otherwise NULL and a failed call. */
+const double *wf_table_weights(WfCall *call, const WfKeys *areas, const WfTable *table,
+                               const char *name);
+
 /* A column as text, with numbers spelt out: for codes and labels. NULL if there is no column. */
 const char *const *wf_table_text(WfCall *call, const WfTable *table, const char *name);
 

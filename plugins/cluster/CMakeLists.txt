@@ -1,0 +1,1 @@
+wardflow_plugin(cluster PkgConfig::GLIB)
