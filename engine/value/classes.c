@@ -1,3 +1,5 @@
+#include <glib.h>
+#include <stdlib.h>
 #include <wardflow/classes.h>
 #include <wardflow/maths.h>
 
@@ -62,6 +64,31 @@ WfLevel *wf_classes_add_labels(WfClasses *classes, const char *name, const uint3
     for (size_t i = 0; i < classes->rows; i++)
         level->of[i] = labels[i] == WF_NO_CLASS ? WF_NO_CLASS : number[class_after[labels[i]] - 1];
     wf_release(classes, rank);
+    return level;
+}
+
+static int compare_codes(const void *a, const void *b)
+{
+    return wf_id_compare(*(const char *const *)a, *(const char *const *)b);
+}
+
+WfLevel *wf_classes_add_codes(WfClasses *classes, const char *name, const char *const *codes)
+{
+    g_autoptr(GHashTable) class_of = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < classes->rows; i++)
+        if (codes[i])
+            g_hash_table_add(class_of, (void *)codes[i]);
+    guint count = 0;
+    g_autofree void **distinct = g_hash_table_get_keys_as_array(class_of, &count);
+    qsort(distinct, count, sizeof *distinct, compare_codes);
+    WfLevel *level = wf_classes_add_level(classes, name, count);
+    for (guint c = 0; c < count; c++) {
+        level->code[c] = wf_text(classes, distinct[c]);
+        g_hash_table_insert(class_of, distinct[c], GUINT_TO_POINTER(c));
+    }
+    for (size_t i = 0; i < classes->rows; i++)
+        level->of[i] =
+            codes[i] ? GPOINTER_TO_UINT(g_hash_table_lookup(class_of, codes[i])) : WF_NO_CLASS;
     return level;
 }
 

@@ -31,6 +31,9 @@ WfLevel *wf_classes_add_level(WfClasses *classes, const char *name, size_t count
 WfLevel *wf_classes_add_labels(WfClasses *classes, const char *name, const uint32_t *labels,
                                size_t bound);
 
+/* Adds a level from each row's code (or NULL). Classes keep their codes, and are in id order. */
+WfLevel *wf_classes_add_codes(WfClasses *classes, const char *name, const char *const *codes);
+
 /* The same classes, for these areas. NULL, with the call failed, if one of them is not there. */
 const WfClasses *wf_classes_for(WfCall *call, const WfClasses *classes, const WfKeys *keys);
 
