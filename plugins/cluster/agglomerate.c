@@ -199,7 +199,8 @@ static void sort_merges(WfCall *call, const WfMerge *found, size_t n, WfMerge *m
         WfMerge next = found[order[m]];
         uint32_t a = node[next.left], b = node[next.right];
         double increase = rank[order[m]];
-        merges[m] = (WfMerge){a < b ? a : b, a < b ? b : a, sqrt(2 * increase), increase, next.size};
+        merges[m] =
+            (WfMerge){a < b ? a : b, a < b ? b : a, sqrt(2 * increase), increase, next.size};
         node[next.left] = (uint32_t)(n + m);
     }
 }

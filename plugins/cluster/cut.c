@@ -29,10 +29,10 @@ static bool run(WfCall *call, const void *args, void *results)
     for (size_t m = 0; m < tree->count; m++)
         distinct -= tree->merges[m].height == 0 && distinct == tree->leaves - m;
     if (finest > distinct)
-        return wf_fail(call, "cannot make %s classes from a tree of %s; ask for fewer",
-                       wf_count(call, finest),
-                       wf_counted(call, distinct,
-                                  tree->leaves < tree->rows ? "starting cluster" : "distinct area"));
+        return wf_fail(
+            call, "cannot make %s classes from a tree of %s; ask for fewer", wf_count(call, finest),
+            wf_counted(call, distinct,
+                       tree->leaves < tree->rows ? "starting cluster" : "distinct area"));
     if ((size_t)a->levels.item[0] < roots)
         return wf_fail(call, "the tree is in %zu separate parts; ask for at least as many classes",
                        roots);

@@ -61,8 +61,8 @@ static Flow *add_flows(WfCall *call, Flow *flows, size_t n, size_t k, const uint
     for (size_t a = 0; a < k; a++)
         for (size_t b = 0; b < k; b++)
             if (areas[a * k + b] > 0)
-                *flows++ =
-                    (Flow){(double)k, from[a][0] / from[a][1], to[b][0] / to[b][1], areas[a * k + b]};
+                *flows++ = (Flow){(double)k, from[a][0] / from[a][1], to[b][0] / to[b][1],
+                                  areas[a * k + b]};
     wf_release(call, areas);
     return flows;
 }
@@ -120,10 +120,10 @@ const WfOp cluster_elbow = {
     .summary = "k-means for each k in turn, for an elbow chart and a clustergram.",
     .citation = "Schonlau (2002)",
     .example = "elbow: {use: cluster.elbow, data: scaled, most: 8}",
-    WF_ARGS(Args, WF_PORT(Args, data, "The standardised variables."),
-            WF_PARAM(Args, most, "The greatest k.", WF_DEFAULT("12"), WF_AT_LEAST(2),
-                     WF_AT_MOST(100)),
-            STARTS_KEY(Args, "4"), WEIGHT_KEYS(Args), SEED_KEY(Args)),
+    WF_ARGS(
+        Args, WF_PORT(Args, data, "The standardised variables."),
+        WF_PARAM(Args, most, "The greatest k.", WF_DEFAULT("12"), WF_AT_LEAST(2), WF_AT_MOST(100)),
+        STARTS_KEY(Args, "4"), WEIGHT_KEYS(Args), SEED_KEY(Args)),
     WF_RESULTS(Results,
                WF_RESULT(Results, elbow, "For each k, the sum of squares and the share explained."),
                WF_RESULT(Results, flows,

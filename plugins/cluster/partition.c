@@ -60,7 +60,7 @@ Partition *partition_new(const void *owner, const Problem *p)
                      .panels = panels_new(s, p->grid, k),
                      .group_travel = WF_NEW(s, double, groups),
                      .upper = WF_NEW(s, float, n),
-                     .lower = WF_NEW(s, float, blocks * groups * BLOCK),
+                     .lower = WF_NEW(s, float, blocks *groups *BLOCK),
                      .moves = WF_NEW(s, Move, n),
                      .move_count = WF_NEW(s, size_t, blocks)};
     for (size_t i = 0; i < n; i++)
@@ -85,7 +85,8 @@ static void prefetch_row(const Partition *s, size_t row)
         __builtin_prefetch(wf_row(s->p.data, row) + j);
 }
 
-/* What the area's squared distance from a class is multiplied by, to give the cost of being in it. */
+/* What the area's squared distance from a class is multiplied by, to give the cost of being in it.
+ */
 static double factor(const Partition *s, size_t row, size_t class)
 {
     if (!s->hartigan)
@@ -336,7 +337,8 @@ WF_VECTORISED static void find_moves(void *context, WfRange range)
                   grid_distance(grid, grid_row(grid, b.first + i), centre) + grid->error);
     }
     for (size_t i = 0; i < b.count; i++)
-        b.reach[i] = (s->upper[b.first + i] + (float)(s->travel[own[i]] * AGEING)) * s->leave[own[i]];
+        b.reach[i] =
+            (s->upper[b.first + i] + (float)(s->travel[own[i]] * AGEING)) * s->leave[own[i]];
     for (size_t g = 0; g < s->groups; g++)
         measure_group(s, &b, g);
 

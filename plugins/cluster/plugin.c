@@ -10,4 +10,5 @@ extern const WfOp cluster_stability;
 extern const WfOp cluster_top_down;
 extern const WfOp cluster_ward;
 
-WF_PLUGIN(&cluster_condense, &cluster_cut, &cluster_elbow, &cluster_kmeans, &cluster_refine, &cluster_schedule, &cluster_stability, &cluster_top_down, &cluster_ward);
+WF_PLUGIN(&cluster_condense, &cluster_cut, &cluster_elbow, &cluster_kmeans, &cluster_refine,
+          &cluster_schedule, &cluster_stability, &cluster_top_down, &cluster_ward);

@@ -31,9 +31,10 @@ static bool run(WfCall *call, const void *args, void *results)
             solve(&problem, (Search){PLUS_PLUS, true, (size_t)a->starts, a->seed, r + 1});
         const WfClasses *again =
             classes_of(call, a->data->keys, top->name, solution.label, top->count);
-        const WfResults *compared = wf_invoke(
-            call, "compare.classes",
-            WF_SETTINGS({"a", .value = given}, {"b", .value = again}, {"a_columns", .items = {1, (const char *[]){top->name}}}));
+        const WfResults *compared =
+            wf_invoke(call, "compare.classes",
+                      WF_SETTINGS({"a", .value = given}, {"b", .value = again}, {"quiet", "true"},
+                                  {"a_columns", .items = {1, (const char *[]){top->name}}}));
         if (!compared)
             return false;
         within[r] = solution.outcomes[solution.best].within;

@@ -92,11 +92,11 @@ static void deal(const Problem *p, WfRandom *random, uint32_t *label)
 typedef struct {
     const Problem *p;
     uint32_t *label;
-    Word *panel;              /* the candidates for the next centre */
-    float *gap;               /* from each area to its nearest centre */
-    float (*trial)[PANEL];    /* and to each candidate */
-    double (*sums)[PANEL];    /* by block: the sum of squares if each candidate were taken */
-    size_t chosen;            /* the candidate taken last, whose areas have yet to join it */
+    Word *panel;           /* the candidates for the next centre */
+    float *gap;            /* from each area to its nearest centre */
+    float (*trial)[PANEL]; /* and to each candidate */
+    double (*sums)[PANEL]; /* by block: the sum of squares if each candidate were taken */
+    size_t chosen;         /* the candidate taken last, whose areas have yet to join it */
     uint32_t class;
 } Seeding;
 

@@ -90,7 +90,8 @@ static bool add_level(Job *job, WfClasses *classes)
             end++;
         const char *code = above ? above->code[above->of[rows[begin]]] : "all";
         ptrdiff_t own = wf_texts_find(job->exceptions, code);
-        Split s = {code, end - begin, (size_t)(own < 0 ? job->a->k.item[depth] : job->exception_k[own])};
+        Split s = {code, end - begin,
+                   (size_t)(own < 0 ? job->a->k.item[depth] : job->exception_k[own])};
         if (!split(job, &s, rows + begin, used, label))
             return false;
         used += (uint32_t)s.k;
@@ -108,7 +109,8 @@ static const WfTable *searches_table(const Job *job)
         if (wf_texts_find(codes, job->exceptions.item[e]) < 0)
             wf_fail(job->call, "`splits` names the class '%s', but the parents are %s",
                     job->exceptions.item[e], wf_list(job->call, codes, 40));
-    WfTable *table = wf_table_new(job->call, wf_keys_new(job->call, "parent", codes.count, codes.item));
+    WfTable *table =
+        wf_table_new(job->call, wf_keys_new(job->call, "parent", codes.count, codes.item));
     double *areas = wf_table_add_numbers(table, "areas", WF_STATISTIC);
     double *k = wf_table_add_numbers(table, "k", WF_STATISTIC);
     double *within = wf_table_add_numbers(table, "within", WF_STATISTIC);

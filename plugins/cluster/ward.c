@@ -23,7 +23,8 @@ static bool run(WfCall *call, const void *args, void *results)
     const WfLevel *level = start ? &start->levels[start->depth - 1] : NULL;
     size_t leaves = level ? level->count : data->rows;
     WfTree *tree = wf_tree_new(call, data->keys, leaves, leaves - 1);
-    WfMatrix *centres = wf_matrix_new(call, wf_keys_numbered(call, NULL, leaves), data->width, NULL);
+    WfMatrix *centres =
+        wf_matrix_new(call, wf_keys_numbered(call, NULL, leaves), data->width, NULL);
     double *mass = WF_NEW(call, double, leaves);
     for (size_t i = 0; i < data->rows; i++) {
         uint32_t leaf = tree->leaf[i] = level ? level->of[i] : (uint32_t)i;

@@ -6,6 +6,7 @@ typedef struct {
     const WfTable *a, *b;
     WfTexts a_columns, b_columns;
     int unmatched;
+    bool quiet;
 } Args;
 
 typedef struct {
@@ -89,8 +90,6 @@ static WfTable *levels_table(WfCall *call, const Comparison *all, WfTexts names,
         rand[l] = all[l].rand;
         moved[l] = all[l].moved;
         agreement[l] = 1 - moved[l] / (double)n;
-        wf_finding(call, "%s: adjusted Rand index %.3f; %s of %s moved", all[l].name, rand[l],
-                   wf_count(call, (size_t)moved[l]), wf_counted(call, n, "area"));
     }
     return table;
 }
@@ -101,9 +100,11 @@ static WfTable *summary_table(WfCall *call, const WfTable *levels)
     for (size_t l = 0; l < levels->rows; l++)
         for (const WfColumn *c = levels->columns; c < levels->columns + levels->width; c++)
             wf_texts_add(call, &measures,
-                         levels->rows == 1 ? c->name
-                                           : wf_format(call, "%s_%s", levels->keys->id[l], c->name));
-    WfTable *table = wf_table_new(call, wf_keys_new(call, "measure", measures.count, measures.item));
+                         levels->rows == 1
+                             ? c->name
+                             : wf_format(call, "%s_%s", levels->keys->id[l], c->name));
+    WfTable *table =
+        wf_table_new(call, wf_keys_new(call, "measure", measures.count, measures.item));
     double *value = wf_table_add_numbers(table, "value", WF_STATISTIC);
     for (size_t m = 0; m < measures.count; m++)
         value[m] = levels->columns[m % levels->width].numbers[m / levels->width];
@@ -174,7 +175,8 @@ static WfTable *matches_table(WfCall *call, const Comparison *all, size_t depth)
 
 static WfTable *moved_table(WfCall *call, const WfKeys *keys, const Comparison *all, size_t depth)
 {
-    uint32_t *rows = WF_NEW(call, uint32_t, keys->count), *first = WF_NEW(call, uint32_t, keys->count);
+    uint32_t *rows = WF_NEW(call, uint32_t, keys->count),
+             *first = WF_NEW(call, uint32_t, keys->count);
     size_t count = 0;
     for (uint32_t i = 0; i < keys->count; i++) {
         uint32_t l = 0;
@@ -200,8 +202,9 @@ static WfTable *moved_table(WfCall *call, const WfKeys *keys, const Comparison *
 /* The areas of a that b has too. */
 static const WfKeys *common_areas(WfCall *call, const Args *a)
 {
-    const uint32_t *match = a->unmatched == STOP ? wf_keys_require(call, a->a->keys, a->b->keys, "b")
-                                                 : wf_keys_match(call, a->a->keys, a->b->keys);
+    const uint32_t *match = a->unmatched == STOP
+                                ? wf_keys_require(call, a->a->keys, a->b->keys, "b")
+                                : wf_keys_match(call, a->a->keys, a->b->keys);
     if (!match)
         return NULL;
     WfTexts lost = wf_keys_unmatched(call, a->a->keys, match);
@@ -257,20 +260,27 @@ static bool run(WfCall *call, const void *args, void *results)
         return false;
     if (left.count != right.count)
         wf_note(call, "a has %s and b has %zu; only the first %zu of each can be compared",
-                wf_counted(call, left.count, "level"), right.count, wf_min(left.count, right.count));
+                wf_counted(call, left.count, "level"), right.count,
+                wf_min(left.count, right.count));
     size_t depth = left.count = wf_min(left.count, right.count);
     Comparison *all = WF_NEW(call, Comparison, depth);
     for (size_t l = 0; l < depth; l++) {
-        all[l] = (Comparison){left.item[l], {level_of(call, a->a, left.item[l], areas)},
+        all[l] = (Comparison){left.item[l],
+                              {level_of(call, a->a, left.item[l], areas)},
                               {level_of(call, a->b, right.item[l], areas)}};
         if (!all[l].a.level || !all[l].b.level)
             return false;
         compare(call, &all[l], areas->count);
+        if (!a->quiet)
+            wf_finding(call, "%s: adjusted Rand index %.3f; %s of %s moved", all[l].name,
+                       all[l].rand, wf_count(call, (size_t)all[l].moved),
+                       wf_counted(call, areas->count, "area"));
     }
     const WfTable *levels = levels_table(call, all, left, areas->count);
-    *(Results *)results = (Results){summary_table(call, levels), levels,
-                                    crosstab_table(call, all, depth), matches_table(call, all, depth),
-                                    moved_table(call, areas, all, depth), grid_table(call, all)};
+    *(Results *)results =
+        (Results){summary_table(call, levels),          levels,
+                  crosstab_table(call, all, depth),     matches_table(call, all, depth),
+                  moved_table(call, areas, all, depth), grid_table(call, all)};
     return true;
 }
 
@@ -292,14 +302,15 @@ const WfOp compare_classes = {
                      "Those of b, in step. By default, those of the same names, or its classes.",
                      WF_OPTIONAL),
             WF_PARAM(Args, unmatched, "What to do about an area of a that b lacks.",
-                     WF_CHOICES("stop", "drop"))),
-    WF_RESULTS(Results,
-               WF_RESULT(Results, summary, "The adjusted Rand index, and areas moved and kept."),
-               WF_RESULT(Results, levels, "The same, one row a level."),
-               WF_RESULT(Results, crosstab, "The areas in each pair of classes that has any."),
-               WF_RESULT(Results, matches, "Each class of a, its match in b and their overlap."),
-               WF_RESULT(Results, moved, "The areas that moved, at the first level where they did."),
-               WF_RESULT(Results, grid, "The first level's cross-table, a by b, up to 100 classes.",
-                         WF_OPTIONAL)),
+                     WF_CHOICES("stop", "drop")),
+            WF_PARAM(Args, quiet, "Keep the agreement out of the closing summary.")),
+    WF_RESULTS(
+        Results, WF_RESULT(Results, summary, "The adjusted Rand index, and areas moved and kept."),
+        WF_RESULT(Results, levels, "The same, one row a level."),
+        WF_RESULT(Results, crosstab, "The areas in each pair of classes that has any."),
+        WF_RESULT(Results, matches, "Each class of a, its match in b and their overlap."),
+        WF_RESULT(Results, moved, "The areas that moved, at the first level where they did."),
+        WF_RESULT(Results, grid, "The first level's cross-table, a by b, up to 100 classes.",
+                  WF_OPTIONAL)),
     .run = run,
 };
