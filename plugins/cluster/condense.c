@@ -48,7 +48,7 @@ const WfOp cluster_condense = {
     .example = "small: {use: cluster.condense, data: scaled, count: 100}",
     WF_ARGS(Args, WF_PORT(Args, data, "The standardised variables."),
             WF_PARAM(Args, count, "The number of classes.", WF_DEFAULT("1000"), WF_AT_LEAST(1)),
-            WEIGHT_KEYS(Args), SEED_KEY(Args)),
+            WF_WEIGHT_KEYS(Args), SEED_KEY(Args)),
     WF_RESULTS(Results, WF_RESULT(Results, classes, "The class of each area.")),
     .run = run,
 };

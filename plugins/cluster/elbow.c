@@ -123,7 +123,7 @@ const WfOp cluster_elbow = {
     WF_ARGS(
         Args, WF_PORT(Args, data, "The standardised variables."),
         WF_PARAM(Args, most, "The greatest k.", WF_DEFAULT("12"), WF_AT_LEAST(2), WF_AT_MOST(100)),
-        STARTS_KEY(Args, "4"), WEIGHT_KEYS(Args), SEED_KEY(Args)),
+        STARTS_KEY(Args, "4"), WF_WEIGHT_KEYS(Args), SEED_KEY(Args)),
     WF_RESULTS(Results,
                WF_RESULT(Results, elbow, "For each k, the sum of squares and the share explained."),
                WF_RESULT(Results, flows,

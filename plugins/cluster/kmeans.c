@@ -45,7 +45,7 @@ static bool run(WfCall *call, const void *args, void *results)
     Solution solution =
         a->centres ? from_centres(a, &problem)
                    : solve(&problem, (Search){a->init, a->method == HARTIGAN, count, a->seed});
-    if (wf_failed(call))
+    if (!solution.outcomes || wf_failed(call))
         return false;
 
     WfTable *starts = wf_table_new(call, wf_keys_numbered(call, "start", count));
@@ -80,7 +80,7 @@ const WfOp cluster_kmeans = {
             WF_PORT(Args, centres, "Centres, one a row, to make a single start from.", WF_OPTIONAL),
             WF_PARAM(Args, method, "With lloyd, Hartigan's moves are left out.",
                      WF_CHOICES("hartigan", "lloyd")),
-            WEIGHT_KEYS(Args), SEED_KEY(Args),
+            WF_WEIGHT_KEYS(Args), SEED_KEY(Args),
             WF_PARAM(Args, name, "What the column of classes is called.", WF_DEFAULT("class"))),
     WF_RESULTS(Results, WF_RESULT(Results, classes, "The class of each area."),
                WF_RESULT(Results, starts, "Each start's sum of squares and number of passes.")),

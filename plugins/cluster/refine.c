@@ -58,7 +58,7 @@ const WfOp cluster_refine = {
                "rough: {use: cluster.cut, tree: tree, levels: [4, 9]}\n"
                "types: {use: cluster.refine, data: scaled, classes: rough}",
     WF_ARGS(Args, WF_PORT(Args, data, "The standardised variables."),
-            WF_PORT(Args, classes, "The classes to start from."), WEIGHT_KEYS(Args)),
+            WF_PORT(Args, classes, "The classes to start from."), WF_WEIGHT_KEYS(Args)),
     WF_RESULTS(Results, WF_RESULT(Results, classes, "The refined classes.")),
     .run = run,
 };

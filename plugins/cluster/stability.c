@@ -64,7 +64,7 @@ const WfOp cluster_stability = {
             WF_PORT(Args, classes, "The classes to find again."),
             WF_PARAM(Args, reruns, "How many times.", WF_DEFAULT("5"), WF_AT_LEAST(1),
                      WF_AT_MOST(1000)),
-            STARTS_KEY(Args, "100"), WEIGHT_KEYS(Args), SEED_KEY(Args)),
+            STARTS_KEY(Args, "100"), WF_WEIGHT_KEYS(Args), SEED_KEY(Args)),
     WF_RESULTS(Results,
                WF_RESULT(Results, reruns, "Each rerun's sum of squares and adjusted Rand index."),
                WF_RESULT(Results, classes, "Each class's mean Jaccard index with its match.")),

@@ -39,10 +39,6 @@ WfClasses *classes_of(WfCall *call, const WfKeys *keys, const char *name, const 
 /* The classes of these areas, if every area has a class and every class an area. */
 const WfClasses *complete_classes(WfCall *call, const WfClasses *classes, const WfKeys *keys);
 
-#define WEIGHT_KEYS(Args)                                                                          \
-    WF_PORT(Args, weights, "A table that holds each area's weight. By default all are equal.",     \
-            WF_OPTIONAL),                                                                          \
-        WF_PARAM(Args, weight, "Its column, if it has several.", WF_OPTIONAL)
 #define SEED_KEY(Args) WF_PARAM(Args, seed, "Fixes the random starts.", WF_DEFAULT("1"))
 #define STARTS_KEY(Args, fallback)                                                                 \
     WF_PARAM(Args, starts, "Random starts, of which the best is kept.", WF_DEFAULT(fallback),      \

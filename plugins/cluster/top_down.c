@@ -89,7 +89,7 @@ static bool add_level(Job *job, WfClasses *classes)
         while (end < n && parent[rows[end]] == parent[rows[begin]])
             end++;
         const char *code = above ? above->code[above->of[rows[begin]]] : "all";
-        ptrdiff_t own = wf_texts_find(job->exceptions, code);
+        ptrdiff_t own = job->exception_k ? wf_texts_find(job->exceptions, code) : -1;
         Split s = {code, end - begin,
                    (size_t)(own < 0 ? job->a->k.item[depth] : job->exception_k[own])};
         if (!split(job, &s, rows + begin, used, label))
@@ -127,7 +127,8 @@ static const WfTable *searches_table(const Job *job)
 static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
-    Job job = {call, a, wf_table_weights(call, a->data->keys, a->weights, a->weight)};
+    Job job = {call, a, wf_table_weights(call, a->data->keys, a->weights, a->weight),
+               .splits = WF_NEW(call, Split, 1)};
     if (a->splits) {
         job.exceptions = (WfTexts){a->splits->rows, (const char **)a->splits->keys->id};
         job.exception_k = wf_table_numbers(call, a->splits, "k");
@@ -156,7 +157,7 @@ const WfOp cluster_top_down = {
             WF_PARAM(Args, k, "How many classes each parent is split into, at each level."),
             WF_PORT(Args, splits, "Exceptions: a table of parents' codes, with a column k.",
                     WF_OPTIONAL),
-            STARTS_KEY(Args, "100"), LEVEL_NAMES_KEY(Args), WEIGHT_KEYS(Args), SEED_KEY(Args)),
+            STARTS_KEY(Args, "100"), LEVEL_NAMES_KEY(Args), WF_WEIGHT_KEYS(Args), SEED_KEY(Args)),
     WF_RESULTS(Results, WF_RESULT(Results, classes, "The classes of each area."),
                WF_RESULT(Results, searches,
                          "For each parent, the best sum of squares and the starts that found it.")),

@@ -48,7 +48,7 @@ const WfOp cluster_ward = {
     WF_ARGS(Args, WF_PORT(Args, data, "The standardised variables."),
             WF_PORT(Args, start, "Classes to start from, weighted by size. By default, the areas.",
                     WF_OPTIONAL),
-            WEIGHT_KEYS(Args)),
+            WF_WEIGHT_KEYS(Args)),
     WF_RESULTS(Results, WF_RESULT(Results, tree, "The merges, cheapest first.")),
     .run = run,
 };

@@ -167,6 +167,12 @@ const void *wf_result(const WfResults *results, const char *name);
 #define WF_NAMES(...) (const char *const[]){__VA_ARGS__, NULL}
 #define WF_SETTINGS(...) (const WfSetting[]){__VA_ARGS__, {0}}
 
+/* The keys `weights` and `weight`, for wf_table_weights. */
+#define WF_WEIGHT_KEYS(Struct)                                                                     \
+    WF_PORT(Struct, weights, "A table of each area's weight. By default, all are equal.",          \
+            WF_OPTIONAL),                                                                          \
+    WF_PARAM(Struct, weight, "Its column, if it has several.", WF_OPTIONAL)
+
 /* Options. A key is required unless it has a default, choices (the first is the default) or
  * WF_OPTIONAL, or is a bool (false by default). */
 #define WF_DEFAULT(text) .fallback = (text)
