@@ -1,5 +1,11 @@
--- Replaces the parts of standard Lua whose results differ from run to run, or that outlast limits.
-local next, type, error, rawget, getmetatable = next, type, error, rawget, getmetatable
+-- Removes the parts of standard Lua that reach outside or outlast the limits, and replaces those
+-- whose results differ from run to run. os, io, debug, package and coroutine are never loaded.
+for _, name in ipairs{"dofile", "loadfile", "load", "collectgarbage", "xpcall", "warn"} do
+  _G[name] = nil
+end
+_G.string.dump = nil
+
+local next, pairs, type, error, rawget = next, pairs, type, error, rawget
 local sort, move, set_metatable, to_string = table.sort, table.move, setmetatable, tostring
 
 local TYPE_ORDER = {number = 1, string = 2, boolean = 3}
@@ -18,8 +24,8 @@ local function check_key(key)
 end
 
 function _G.pairs(t)
-  local meta = getmetatable(t)
-  if type(meta) == "table" and meta.__pairs then return meta.__pairs(t) end
+  local own, state, first = pairs(t)
+  if own ~= next then return own, state, first end -- it has __pairs
   if type(t) ~= "table" then error("pairs needs a Lua table, not a " .. type(t), 0) end
   local keys, at = {}, 0
   for key in next, t do

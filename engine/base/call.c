@@ -53,6 +53,11 @@ bool wf_failed(const WfCall *call)
     return call->journal->failure != NULL;
 }
 
+const char *wf_step_name(const WfCall *call)
+{
+    return call->journal->step_name;
+}
+
 static void say(WfJournal *journal, WfTexts *lines, const char *format, va_list arguments)
 {
     const char *line = compose(journal, format, arguments);

@@ -12,6 +12,7 @@ typedef struct {
     const char *_Atomic failure;
     size_t failed_chunk;
     WfTexts notes, findings;
+    const char *step_name;
     const char *output_path, *output_name;
     void (*on_progress)(void *listener, double done);
     void *listener;

@@ -107,7 +107,7 @@ const WfOperation *wf_operation_new(WfCall *call, const void *owner, const WfOp 
 
 static bool bind_port(WfCall *call, const WfField *field, const void *value, void *slot)
 {
-    value = wf_convert(call, value, wf_field_accepts(field));
+    value = value ? wf_convert(call, value, wf_field_accepts(field)) : NULL;
     if (field->type == WF_VALUES) {
         WfValues *values = slot;
         values->item = wf_grow(call, values->item, values->count + 1, sizeof value);
@@ -115,7 +115,7 @@ static bool bind_port(WfCall *call, const WfField *field, const void *value, voi
     } else {
         *(const void **)slot = value;
     }
-    return value != NULL;
+    return !wf_failed(call);
 }
 
 static bool bind_key(WfCall *call, const WfField *field, const WfSetting *settings, bool ports,
@@ -128,7 +128,7 @@ static bool bind_key(WfCall *call, const WfField *field, const WfSetting *settin
             continue;
         if (setting->text || setting->items.count)
             items = setting->text ? wf_field_split(call, field, setting->text) : setting->items;
-        if (setting->value && wf_field_is_port(field)) {
+        if ((setting->value || field->keeps_gaps) && wf_field_is_port(field)) {
             wired = true;
             if (!bind_port(call, field, setting->value, slot))
                 return false;

@@ -75,29 +75,52 @@ WfTexts wf_folder_files(const void *owner, const char *folder, const char *suffi
     return sorted(paths);
 }
 
+static bool add(WfCall *call, const WfOperation *added)
+{
+    const WfOperation *other =
+        added ? g_hash_table_lookup(registry.operations, added->op.name) : NULL;
+    if (other)
+        return wf_fail(call, "both %s and %s have an operation '%s'; rename it, or remove one",
+                       other->source, added->source, added->op.name);
+    if (added)
+        g_hash_table_insert(registry.operations, (void *)added->op.name, (void *)added);
+    return added != NULL;
+}
+
 static bool add_operations(WfCall *call, const WfPlugin *plugin, const char *path)
 {
-    for (const WfOp *const *op = plugin->ops; *op; op++) {
-        const WfOperation *added =
-            wf_operation_new(call, registry.owner, *op, plugin->op_size, plugin->field_size, path);
-        if (!added)
+    for (const WfOp *const *op = plugin->ops; *op; op++)
+        if (!add(call, wf_operation_new(call, registry.owner, *op, plugin->op_size,
+                                        plugin->field_size, path)))
             return false;
-        const WfOperation *other = g_hash_table_lookup(registry.operations, added->op.name);
-        if (other)
-            return wf_fail(call, "both %s and %s have an operation '%s'; rename it, or remove one",
-                           other->source, path, added->op.name);
-        g_hash_table_insert(registry.operations, (void *)added->op.name, (void *)added);
-    }
     return true;
+}
+
+/* The real path of a file that is not loaded yet; otherwise NULL. */
+static const char *first_time(WfCall *call, const char *path)
+{
+    char *real = realpath(path, NULL);
+    if (!real)
+        wf_fail(call, "plugin %s: %s", path, g_strerror(errno));
+    return real && g_hash_table_add(registry.loaded, real) ? real : NULL;
+}
+
+static bool load_script(WfCall *call, const char *path, const char *name)
+{
+    const char *real = first_time(call, path);
+    if (!real)
+        return !wf_failed(call);
+    g_hash_table_add(registry.plugins, (void *)wf_text(registry.owner, name));
+    return add(call, wf_script_load_as(wf_call_within(registry.owner, call), real, name));
 }
 
 static bool load(WfCall *call, const char *path)
 {
-    char *real = realpath(path, NULL);
+    if (g_str_has_suffix(path, ".lua"))
+        return load_script(call, path, wf_script_name(call, path));
+    const char *real = first_time(call, path);
     if (!real)
-        return wf_fail(call, "plugin %s: %s", path, g_strerror(errno));
-    if (!g_hash_table_add(registry.loaded, real))
-        return true;
+        return !wf_failed(call);
     GModule *module = g_module_open(real, G_MODULE_BIND_LOCAL);
     if (!module)
         return wf_fail(call, "plugin %s cannot be loaded: %s", path, g_module_error());
@@ -115,35 +138,69 @@ static bool load(WfCall *call, const char *path)
     return add_operations(call, plugin, real);
 }
 
-static bool load_folder(WfCall *call, const char *folder)
+static WfTexts plugins_in(const void *owner, const char *folder)
 {
-    WfTexts paths = wf_folder_files(call, folder, ".so");
-    for (size_t i = 0; i < paths.count; i++)
-        load(call, paths.item[i]);
-    return !wf_failed(call);
+    WfTexts paths = wf_folder_files(owner, folder, ".so");
+    WfTexts scripts = wf_folder_files(owner, folder, ".lua");
+    for (size_t i = 0; i < scripts.count; i++)
+        wf_texts_add(owner, &paths, scripts.item[i]);
+    return paths;
 }
 
-/* One family's plugin, or all of them for NULL. */
-static void load_built_in(const char *family)
+static void load_each(WfCall *call, WfTexts paths)
+{
+    for (size_t i = 0; i < paths.count; i++)
+        load(call, paths.item[i]);
+}
+
+/* The shipped operation FAMILY.NAME is lua/operations/FAMILY/NAME.lua. NULL loads them all. */
+static void load_shipped_scripts(WfCall *call, const char *wanted)
+{
+    WfTexts families = wf_folder_files(call, wf_installed_path(call, "lua/operations"), "");
+    for (size_t f = 0; f < families.count; f++) {
+        WfTexts paths = wf_folder_files(call, families.item[f], ".lua");
+        for (size_t i = 0; i < paths.count; i++) {
+            const char *name = wf_format(call, "%s.%s", strrchr(families.item[f], '/') + 1,
+                                         wf_script_name(call, paths.item[i]));
+            if (!wanted || strcmp(name, wanted) == 0)
+                load_script(call, paths.item[i], name);
+        }
+    }
+}
+
+/* The plugin of this name, or all of them for NULL. */
+static void load_shipped_plugins(WfCall *call, const char *name)
+{
+    const char *folder = beside_engine(call, "wardflow", NULL);
+    const char *path = name ? wf_format(call, "%s/%s.so", folder, name) : NULL;
+    if (!path)
+        load_each(call, plugins_in(call, folder));
+    else if (!strchr(name, '/') && g_file_test(path, G_FILE_TEST_EXISTS))
+        load(call, path);
+}
+
+/* A broken part of the installation is reported, and the rest still works. */
+static void load_built_in(void (*load_shipped)(WfCall *, const char *), const char *name)
 {
     start();
     g_autoptr(WfOwner) scratch = wf_owner_new();
     WfCall *call = wf_call_new(scratch);
-    const char *folder = beside_engine(call, "wardflow", NULL);
-    const char *path = family ? wf_format(call, "%s/%s.so", folder, family) : NULL;
-    if (!path)
-        load_folder(call, folder);
-    else if (!strchr(family, '/') && g_file_test(path, G_FILE_TEST_EXISTS))
-        load(call, path);
+    load_shipped(call, name);
     if (wf_failed(call))
         fprintf(stderr, "wardflow: %s\n", call->journal->failure);
+}
+
+static void load_everything(void)
+{
+    load_built_in(load_shipped_plugins, NULL);
+    load_built_in(load_shipped_scripts, NULL);
 }
 
 bool wf_registry_open(WfCall *call, const char *const *named)
 {
     start();
     WfTexts places =
-        wf_folder_files(call, wf_format(call, "%s/wardflow/plugins", g_get_user_data_dir()), ".so");
+        plugins_in(call, wf_format(call, "%s/wardflow/plugins", g_get_user_data_dir()));
     const char *search_path = g_getenv("WARDFLOW_PLUGIN_PATH");
     g_auto(GStrv) folders = g_strsplit(search_path ? search_path : "", ":", -1);
     for (char **folder = folders; *folder; folder++)
@@ -152,10 +209,10 @@ bool wf_registry_open(WfCall *call, const char *const *named)
     for (; named && *named; named++)
         wf_texts_add(call, &places, *named);
     if (places.count)
-        load_built_in(NULL); /* so that a clash of names is always seen */
+        load_everything(); /* so that a clash of names is always seen */
     for (size_t i = 0; i < places.count; i++) {
         if (g_file_test(places.item[i], G_FILE_TEST_IS_DIR))
-            load_folder(call, places.item[i]);
+            load_each(call, plugins_in(call, places.item[i]));
         else
             load(call, places.item[i]);
     }
@@ -165,13 +222,17 @@ bool wf_registry_open(WfCall *call, const char *const *named)
 const WfOperation *wf_registry_find(const char *name)
 {
     start();
+    if (!strchr(name, '.')) /* every built-in operation has a family */
+        return g_hash_table_lookup(registry.operations, name);
     g_autofree char *family = g_strndup(name, strcspn(name, "."));
     if (!g_hash_table_contains(registry.operations, name))
-        load_built_in(family);
+        load_built_in(load_shipped_plugins, family);
+    if (!g_hash_table_contains(registry.operations, name)) /* a link to another family's plugin */
+        load_built_in(load_shipped_plugins, name);
     if (!g_hash_table_contains(registry.operations, name))
-        load_built_in(name); /* a link to the plugin, where that is not its family's */
+        load_built_in(load_shipped_scripts, name);
     if (!g_hash_table_contains(registry.operations, name))
-        load_built_in(NULL);
+        load_built_in(load_shipped_plugins, NULL);
     return g_hash_table_lookup(registry.operations, name);
 }
 
@@ -183,7 +244,7 @@ const WfOp *wf_op_find(const char *name)
 
 WfTexts wf_registry_names(const void *owner)
 {
-    load_built_in(NULL);
+    load_everything();
     WfTexts names = {0};
     GHashTableIter each;
     g_hash_table_iter_init(&each, registry.operations);
@@ -194,6 +255,6 @@ WfTexts wf_registry_names(const void *owner)
 
 bool wf_registry_has_plugin(const char *name)
 {
-    load_built_in(name);
+    load_built_in(load_shipped_plugins, name);
     return g_hash_table_contains(registry.plugins, name);
 }

@@ -4,8 +4,8 @@
 #include "registry/operation.h"
 
 /* Loads the plugins that the user installed or named: those in their plugin folder, in
- * WARDFLOW_PLUGIN_PATH, and in `named` (files or folders; may be NULL). Built-in plugins load when
- * first needed. */
+ * WARDFLOW_PLUGIN_PATH, and in `named` (files or folders; may be NULL). A Lua file there is a
+ * plugin of one operation. Built-in plugins load when first needed. */
 bool wf_registry_open(WfCall *call, const char *const *named);
 
 const WfOperation *wf_registry_find(const char *name);
@@ -29,5 +29,9 @@ WfTexts wf_folder_files(const void *owner, const char *folder, const char *suffi
 /* The operation that loads scripts with this file's extension, or NULL. */
 const WfOperation *wf_script_language(const char *path);
 
+/* A script's operation is named after its file, without the extension. */
+const char *wf_script_name(const void *owner, const char *path);
+
 /* The operation that a script declares, owned by the call; NULL after wf_fail. */
+const WfOperation *wf_script_load_as(WfCall *call, const char *path, const char *name);
 const WfOperation *wf_script_load(WfCall *call, const char *path);

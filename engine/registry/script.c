@@ -1,4 +1,5 @@
 /* Operations that scripts declare, through the plugin for their language. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "registry/registry.h"
@@ -11,7 +12,14 @@ const WfOperation *wf_script_language(const char *path)
     return language && language->op.declare ? language : NULL;
 }
 
-const WfOperation *wf_script_load(WfCall *call, const char *path)
+const char *wf_script_name(const void *owner, const char *path)
+{
+    g_autofree char *file = g_path_get_basename(path);
+    const char *extension = strrchr(file, '.');
+    return wf_text_n(owner, file, extension ? (size_t)(extension - file) : strlen(file));
+}
+
+const WfOperation *wf_script_load_as(WfCall *call, const char *path, const char *name)
 {
     const WfOperation *language = wf_script_language(path);
     if (!language) {
@@ -22,11 +30,27 @@ const WfOperation *wf_script_load(WfCall *call, const char *path)
         return NULL;
     }
     call->operation = language;
-    const WfOp *op = language->op.declare(call, path);
+    const WfOp *declared = language->op.declare(call, path);
+    if (!declared)
+        return NULL;
+    WfOp op = *declared;
+    op.name = wf_text(call, name);
     WfOperation *operation =
-        op ? (WfOperation *)wf_operation_new(call, call, op, sizeof *op, sizeof(WfField), path)
-           : NULL;
+        (WfOperation *)wf_operation_new(call, call, &op, sizeof op, sizeof(WfField), path);
     if (operation)
         operation->language = language;
     return operation;
+}
+
+/* A model names its stages, so a script must not pass for another operation. */
+const WfOperation *wf_script_load(WfCall *call, const char *path)
+{
+    const char *name = wf_script_name(call, path);
+    const WfOperation *other = wf_registry_find(name);
+    g_autofree char *real = realpath(path, NULL);
+    if (other && g_strcmp0(real, other->source) != 0) {
+        wf_fail(call, "%s: there is already an operation '%s'; rename the file", path, name);
+        return NULL;
+    }
+    return wf_script_load_as(call, path, name);
 }

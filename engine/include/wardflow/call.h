@@ -17,6 +17,9 @@ void wf_note(WfCall *call, const char *format, ...) WF_PRINTF(2, 3);
 /* A line for the closing summary and the report. */
 void wf_finding(WfCall *call, const char *format, ...) WF_PRINTF(2, 3);
 
+/* The name of the step that is running; NULL while a workflow is being checked. */
+const char *wf_step_name(const WfCall *call);
+
 /* How much of the step is done, from 0 to 1. From any thread. */
 void wf_progress(WfCall *call, double done);
 

@@ -55,6 +55,7 @@ typedef struct {
     bool has_low, has_high, open_low;
     double low, high;
     unsigned accepts; /* of WfValue and WfValues */
+    bool keeps_gaps;  /* of WfValues: an optional result that was not made is NULL, not dropped */
 } WfField;
 
 /* A column that a standardiser is fitted or applied to. */
@@ -104,7 +105,7 @@ typedef struct WfOp {
     bool (*prepare)(WfCall *call, void *args, void *subject);
 
     /* For an operation named script.EXTENSION, which lets a step `use` such files: the operation
-     * that a file declares, owned by the call, or NULL after wf_fail. */
+     * that a file declares, owned by the call, or NULL after wf_fail. The engine names it. */
     const struct WfOp *(*declare)(WfCall *call, const char *path);
 
     const void *state; /* the declarer's own; see wf_op */
