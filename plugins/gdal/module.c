@@ -1,6 +1,7 @@
 #include "module.h"
 
 #include <cpl_conv.h>
+#include <cpl_vsi.h>
 #include <glib.h>
 
 static const char *const SETTINGS[][2] = {
@@ -13,8 +14,6 @@ static const char *const SETTINGS[][2] = {
     {"OGR_XLSX_FIELD_TYPES", "STRING"},
     {"OGR_ODS_HEADERS", "DISABLE"},
     {"OGR_ODS_FIELD_TYPES", "STRING"},
-    {"OGR_XLS_HEADERS", "DISABLE"},
-    {"OGR_XLS_FIELD_TYPES", "STRING"},
     /* A GeoPackage records when it was written, and the same run must give the same bytes. */
     {"OGR_CURRENT_DATE", "2000-01-01T00:00:00.000Z"},
 };
@@ -27,16 +26,39 @@ static void keep_error(CPLErr level, G_GNUC_UNUSED CPLErrorNum number, const cha
         g_strlcpy(first_error, message, sizeof first_error);
 }
 
+void start_gdal(void)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(SETTINGS); i++)
+        CPLSetConfigOption(SETTINGS[i][0], SETTINGS[i][1]);
+    CPLSetErrorHandler(keep_error);
+    *first_error = '\0';
+}
+
+static void withdraw_file(void *path)
+{
+    VSIUnlink(path);
+}
+
+const char *lend_file(const void *owner, Part part)
+{
+    /* GDAL remembers what an archive held by its path, so no path is used for a second one. */
+    static unsigned archives;
+    archives += g_strv_contains(WF_NAMES("zip", "xlsx", "ods"), part.extension);
+    char *path = WF_NEW(owner, char, 64);
+    g_snprintf(path, 64, "/vsimem/input%u.%s", archives, part.extension);
+    VSIFCloseL(VSIFileFromMemBuffer(path, (GByte *)part.bytes.begin, size_of(part.bytes), false));
+    wf_defer(owner, withdraw_file, path);
+    return path;
+}
+
 GDALDriverH start_driver(WfCall *call, const char *name)
 {
+    start_gdal();
     if (GDALGetDriverCount() == 0) {
-        for (size_t i = 0; i < G_N_ELEMENTS(SETTINGS); i++)
-            CPLSetConfigOption(SETTINGS[i][0], SETTINGS[i][1]);
-        CPLSetErrorHandler(keep_error);
         OSRSetPROJEnableNetwork(false);
         GDALAllRegister();
+        start_gdal();
     }
-    *first_error = '\0';
     GDALDriverH driver = GDALGetDriverByName(name);
     if (!driver)
         wf_fail(call, "the GDAL installed here has no %s driver; use CSV or GeoPackage instead",
@@ -50,4 +72,4 @@ bool gdal_is_content(WfCall *call, const char *path)
 }
 
 __attribute__((visibility("default")))
-const Gdal wardflow_gdal = {read_layers, name_crs, write_layer};
+const Gdal wardflow_gdal = {read_layers, list_archive, unzip_member, name_crs, write_layer};

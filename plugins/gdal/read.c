@@ -1,10 +1,7 @@
 #include <cpl_conv.h>
-#include <cpl_vsi.h>
 #include <glib.h>
 
 #include "module.h"
-
-#define FOLDER "/vsimem/wardflow"
 
 static void describe_crs(WfCall *call, OGRSpatialReferenceH crs, Layer *layer)
 {
@@ -105,20 +102,11 @@ static void close_dataset(void *dataset)
     GDALClose(dataset);
 }
 
-static void remove_folder(void *folder)
-{
-    VSIRmdirRecursive(folder);
-}
-
 static GDALDatasetH open_dataset(const void *owner, const Dataset *dataset)
 {
-    wf_defer(owner, remove_folder, FOLDER);
     const char *name = NULL;
-    for (size_t p = dataset->parts; p-- > 0;) {
-        Bytes bytes = dataset->part[p].bytes;
-        name = wf_format(owner, FOLDER "/file.%s", dataset->part[p].extension);
-        VSIFCloseL(VSIFileFromMemBuffer(name, (GByte *)bytes.begin, size_of(bytes), false));
-    }
+    for (size_t p = dataset->parts; p-- > 0;)
+        name = lend_file(owner, dataset->part[p]);
     GDALDatasetH opened =
         GDALOpenEx(name, GDAL_OF_VECTOR | GDAL_OF_READONLY, WF_NAMES(dataset->driver), NULL, NULL);
     wf_defer(owner, close_dataset, opened);

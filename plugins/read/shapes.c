@@ -1,11 +1,10 @@
-#include <glib.h>
-
-#include "csv.h"
-#include "gdal_module.h"
+#include "sheet.h"
+#include "source.h"
 
 typedef struct {
     WfFile path;
-    const char *id;
+    const char *id, *layer;
+    int crs;
 } Args;
 
 typedef struct {
@@ -35,41 +34,68 @@ static const WfShapes *in_id_order(WfCall *call, const Layer *layer, const WfTab
     return shapes;
 }
 
+static bool check_outlines(WfCall *call, const char *path, const Outlines *outlines)
+{
+    if (outlines->has_points == outlines->has_polygons)
+        return wf_fail(call, "%s: %s", path,
+                       outlines->has_points ? "there are both polygons and points; keep one kind"
+                                            : "there are no polygons or points");
+    for (size_t i = 0; i < outlines->points; i++)
+        if (!isfinite(outlines->point[i].x) || !isfinite(outlines->point[i].y))
+            return wf_fail(call, "%s: a coordinate is not a number", path);
+    return true;
+}
+
+static void note_gaps(WfCall *call, const char *path, const WfShapes *shapes)
+{
+    WfTexts empty = {0};
+    for (size_t row = 0; row < shapes->rows; row++)
+        if (shapes->first_ring[row] == shapes->first_ring[row + 1])
+            wf_texts_add(call, &empty, shapes->keys->id[row]);
+    if (empty.count)
+        wf_note(call, "%s: there is no shape for %s", path, wf_list(call, empty, NAMED));
+    if (!shapes->crs)
+        wf_note(call, "%s has no coordinate system, so is taken as flat; crs=EPSG_CODE gives it one",
+                path);
+}
+
 static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
-    const char *path = a->path.path;
-    bool shp = g_str_has_suffix(path, ".shp"), gpkg = g_str_has_suffix(path, ".gpkg");
-    Dataset dataset = {path, shp ? "ESRI Shapefile" : gpkg ? "GPKG" : "GeoJSON", .parts = 1};
-    dataset.part[0].extension = shp ? "shp" : gpkg ? "gpkg" : "geojson";
-    if (!read_bytes(call, call, path, &dataset.part[0].bytes))
+    Source source;
+    if (!source_load(call, a->path.path, &source) || !source_open(call, &source, a->layer))
         return false;
-    for (const char *const *e = WF_NAMES("shx", "dbf", "prj", "cpg"); shp && *e; e++) {
-        const char *beside = wf_format(call, "%.*s%s", (int)strlen(path) - 3, path, *e);
-        dataset.part[dataset.parts].extension = *e;
-        if (g_file_test(beside, G_FILE_TEST_EXISTS) &&
-            !read_bytes(call, call, beside, &dataset.part[dataset.parts++].bytes))
-            return false;
-    }
-    const Gdal *gdal = gdal_module(call);
-    Layers layers;
-    if (!gdal || !gdal->read(call, &dataset, NULL, true, &layers))
+    const char *path = source.path;
+    if (source.format == DELIMITED || source.format == NUMPY || source.dataset.workbook)
+        return wf_fail(call, "%s is not a GeoJSON, GeoPackage, Shapefile or FlatGeobuf file", path);
+    Layer *layer = (Layer *)source_layer(call, &source, a->layer, true);
+    if (!layer || !check_outlines(call, path, &layer->outlines) ||
+        (a->crs && !use_epsg(call, path, a->crs, layer)))
         return false;
-    const WfTable *read = parse_csv(call, path, cells_bytes(&layers.item->cells), a->id);
-    if (!read)
+    wf_release(call, source.owner);
+    const Options options = {.id = a->id};
+    const WfTable *attributes = read_layer(&(Sheet){call, path, &options}, layer, false);
+    if (!attributes)
         return false;
-    ((WfTable *)read)->width--;
-    ((Results *)results)->shapes = in_id_order(call, layers.item, read);
+    const WfShapes *shapes = ((Results *)results)->shapes = in_id_order(call, layer, attributes);
+    note_gaps(call, path, shapes);
     return true;
 }
 
 const WfOp read_shapes = {
     .name = "read.shapes",
-    .revision = 1,
+    .revision = 2,
     .summary = "Reads polygons or points, with their attributes and coordinate system.",
     .example = "outlines: {use: read.shapes, path: city/boundaries.geojson, id: area}",
-    WF_ARGS(Args, WF_PARAM(Args, path, "A GeoJSON, GeoPackage or Shapefile."),
-            WF_PARAM(Args, id, "The id column, where the choice is not plain.", WF_OPTIONAL)),
+    WF_ARGS(Args,
+            WF_PARAM(Args, path,
+                     "A GeoJSON, GeoPackage, Shapefile, FlatGeobuf or GeoParquet file, or a zip "
+                     "archive of one."),
+            WF_PARAM(Args, id, "The id column, where the choice is not plain; none numbers the rows.",
+                     WF_OPTIONAL),
+            WF_PARAM(Args, layer, "The layer, or the file in an archive.", WF_OPTIONAL),
+            WF_PARAM(Args, crs, "The EPSG code of the coordinates, if the file lacks it or is wrong.",
+                     WF_OPTIONAL, WF_ABOVE(0))),
     WF_RESULTS(Results, WF_RESULT(Results, shapes, "The shapes.")),
     .run = run,
 };

@@ -6,16 +6,18 @@
 
 enum { MOST_PARTS = 5 };
 
+typedef struct {
+    const char *extension;
+    Bytes bytes;
+} Part;
+
 /* A file, and for a Shapefile its companions. */
 typedef struct {
     const char *path; /* for messages */
     const char *driver;
     bool workbook;
     size_t parts;
-    struct {
-        const char *extension;
-        Bytes bytes;
-    } part[MOST_PARTS];
+    Part part[MOST_PARTS];
 } Dataset;
 
 typedef struct {
@@ -27,6 +29,11 @@ typedef struct {
     /* Every layer is listed, and those named `only` (all, for NULL) are filled in. */
     bool (*read)(WfCall *call, const Dataset *dataset, const char *only, bool outlines,
                  Layers *layers);
+
+    /* The files in a zip archive, and the bytes of one of them. */
+    bool (*list)(WfCall *call, const char *path, Bytes archive, WfTexts *members);
+    bool (*unzip)(WfCall *call, const void *owner, const char *path, Bytes archive,
+                  const char *member, Bytes *bytes);
 
     /* Fills in the layer's coordinate system from an EPSG code. */
     bool (*name_crs)(WfCall *call, int code, Layer *layer);

@@ -14,6 +14,18 @@ static inline size_t size_of(Bytes bytes)
     return (size_t)(bytes.end - bytes.begin);
 }
 
+/* The most that packed bytes may unpack to: 64 MiB, or 200 times their size up to 8 GiB. */
+static inline size_t most_unpacked(size_t packed)
+{
+    return wf_min((size_t)8 << 30, wf_max((size_t)64 << 20, 200 * packed));
+}
+
+static inline bool refuse_to_unpack(WfCall *call, const char *path, size_t packed)
+{
+    return wf_fail(call, "%s unpacks to more than the limit of %s MiB for its size; unpack it first",
+                   path, wf_count(call, most_unpacked(packed) >> 20));
+}
+
 /* Comma-separated text that is being written. Start from {owner}. */
 typedef struct {
     const void *owner;
@@ -95,6 +107,15 @@ static inline void outlines_end_ring(Outlines *to, RingKind kind)
     to->hole = wf_grow(to->owner, to->hole, to->rings + 1, sizeof *to->hole);
     to->hole[to->rings] = kind == RING_HOLE;
     to->point_end[to->rings++] = to->points;
+}
+
+/* Makes a ring of each point added since the last ring. */
+static inline void outlines_end_points(Outlines *to)
+{
+    for (size_t all = to->points, i = outlines_first_point(to, to->rings); i < all; i++) {
+        to->points = i + 1;
+        outlines_end_ring(to, RING_POINT);
+    }
 }
 
 static inline void outlines_end_row(Outlines *to)

@@ -1,0 +1,145 @@
+#include "records.h"
+
+#include <glib.h>
+
+static const char *find(const char *from, const char *end, char wanted)
+{
+    const char *found = memchr(from, wanted, (size_t)(end - from));
+    return found ? found : end;
+}
+
+static const char *closing_quote(const char *opening, const char *end)
+{
+    const char *at = opening + 1;
+    for (;; at += 2) {
+        while (at < end && *at != '"')
+            at++;
+        if (end - at < 2 || at[1] != '"')
+            return at;
+    }
+}
+
+/* A quotation mark opens a cell only at its start, where Excel may put = before it. */
+static bool opens_cell(const char *record, const char *quote, char separator)
+{
+    quote -= quote > record && quote[-1] == '=';
+    while (quote > record && quote[-1] == ' ')
+        quote--;
+    return quote == record || quote[-1] == separator;
+}
+
+static bool ends_cell(const Records *records, const char *at)
+{
+    return at == records->bytes.end || *at == records->separator || *at == '\n' || *at == '\r';
+}
+
+static const char *after_spaces(const char *at, const char *end)
+{
+    while (at < end && *at == ' ')
+        at++;
+    return at;
+}
+
+/* `feed` keeps the next line feed, so that text with none is searched only once. */
+static const char *line_end(const char *at, const char *end, const char **feed)
+{
+    if (!*feed || *feed < at)
+        *feed = find(at, end, '\n');
+    return find(at, *feed, '\r');
+}
+
+static const char *record_end(Records *records, const char *start, const char **feed)
+{
+    const char *end = records->bytes.end, *stop = line_end(start, end, feed);
+    for (const char *at = start; (at = find(at, stop, '"')) < stop; at++) {
+        if (!opens_cell(start, at, records->separator))
+            continue;
+        const char *opening = at;
+        at = closing_quote(opening, end);
+        if (at < stop)
+            continue;
+        /* Two stray marks must not swallow the rows between them. */
+        if (at == end || !ends_cell(records, after_spaces(at + 1, end))) {
+            records->unclosed = opening;
+            return end;
+        }
+        stop = line_end(at, end, feed);
+    }
+    return stop;
+}
+
+Records split_records(const void *owner, Bytes bytes, char separator, size_t most)
+{
+    Records records = {bytes, separator};
+    const char *feed = NULL;
+    for (const char *at = bytes.begin; at < bytes.end && records.count < most;) {
+        records.start = wf_grow(owner, records.start, records.count + 1, sizeof at);
+        records.start[records.count++] = at;
+        at = record_end(&records, at, &feed);
+        at += bytes.end - at > 1 && at[0] == '\r' && at[1] == '\n' ? 2 : at < bytes.end;
+    }
+    return records;
+}
+
+Cell take_cell(const Records *records, const char **at)
+{
+    const char *end = records->bytes.end, *first = after_spaces(*at, end), *stop = first;
+    const char *opening = first + (first < end && *first == '='), *closing = NULL;
+    if (opening < end && *opening == '"')
+        stop = closing = closing_quote(opening, end);
+    while (!ends_cell(records, stop))
+        stop++;
+    *at = stop;
+    if (closing && closing < end && after_spaces(closing + 1, end) == stop)
+        return cell_trimmed((Cell){opening + 1, closing, true});
+    return cell_trimmed((Cell){first, stop, false});
+}
+
+Cell cell_at(const Records *records, const char *start, size_t column)
+{
+    for (size_t j = 0; j < column; j++) {
+        take_cell(records, &start);
+        if (!take_separator(records, &start))
+            break;
+    }
+    return take_cell(records, &start);
+}
+
+void resplit_row(const void *owner, const Records *records, const char *start, Row *row)
+{
+    *row = (Row){.cell = row->cell};
+    do {
+        Cell cell = take_cell(records, &start);
+        row->cell = wf_grow(owner, row->cell, row->count + 1, sizeof cell);
+        row->cell[row->count++] = cell;
+        row->filled += cell.begin < cell.end;
+        row->span = cell.begin < cell.end ? row->count : row->span;
+    } while (take_separator(records, &start) && row->count < MOST_COLUMNS + 2);
+}
+
+Row split_row(const void *owner, const Records *records, const char *start)
+{
+    Row row = {0};
+    resplit_row(owner, records, start, &row);
+    return row;
+}
+
+bool is_blank_record(const Records *records, const char *start)
+{
+    if (g_ascii_isalnum(*start))
+        return false;
+    do {
+        Cell cell = take_cell(records, &start);
+        if (cell.begin < cell.end && !cell_is(cell, "\x1a"))
+            return false;
+    } while (take_separator(records, &start));
+    return true;
+}
+
+size_t line_of(const Records *records, const char *at)
+{
+    size_t line = 1;
+    for (const char *c = records->bytes.begin; c < at; c++)
+        line += *c == '\n' || (*c == '\r' && (c + 1 == records->bytes.end || c[1] != '\n'));
+    return line;
+}
