@@ -16,6 +16,7 @@ extern const Command check_command;
 extern const Command graph_command;
 extern const Command list_command;
 extern const Command help_command;
+extern const Command inspect_command;
 extern const Command new_command;
 extern const Command schema_command;
 extern const Command reference_command;

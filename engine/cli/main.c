@@ -5,7 +5,7 @@
 #include "cli/cli.h"
 
 static const Command *const COMMANDS[] = {
-    &run_command,  &check_command, &graph_command,  &list_command,
+    &run_command,  &check_command, &inspect_command, &graph_command,  &list_command,
     &help_command, &new_command,   &schema_command, &reference_command,
 };
 

@@ -154,7 +154,7 @@ static void fill_text(Tile *tile, size_t column)
 {
     const Filler *filler = tile->filler;
     bool empty = filler->sheet->field[column].kind == LEFT_OUT;
-    Cell cells[TILE];
+    Cell cells[TILE] = {0};
     for (size_t r = 0; r < tile->count; r++) {
         cells[r] = next_cell(tile, r, column);
         if (empty && !filler->sheet->complete && cell_length(cells[r]))
@@ -182,7 +182,7 @@ static void read_ids(void *context, WfRange rows)
 {
     const Filler *filler = context;
     const Sheet *sheet = filler->sheet;
-    Cell cells[TILE];
+    Cell cells[TILE] = {0};
     for (size_t i = rows.begin; i < rows.end; i++)
         cells[i - rows.begin] = cell_at(&sheet->records, sheet->row[i], (size_t)sheet->id);
     const char **ids = filler->record + rows.begin;
@@ -307,7 +307,12 @@ static bool gather_findings(const Filler *filler)
     note_cells(sheet, all.dashes, "'-' cell", options->dash == DASH_ZERO ? "zero" : "missing");
     note_cells(sheet, all.censored, "censored cell",
                options->censored == CENSORED_BOUND ? "the bound" : "missing");
-    return !all.found.fault || explain(sheet, all.found);
+    if (!all.found.fault)
+        return true;
+    explain(sheet, all.found);
+    if (all.found.fault == IS_DASH && all.censored && !options->censored)
+        sheet->problem = wf_format(sheet->call, "%s. Other cells are bounds such as '250,000+', so set censored=bound or censored=missing too", sheet->problem);
+    return false;
 }
 
 /* Every cell needs a separator, so a file too small for its table has a short row. */

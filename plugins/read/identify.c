@@ -9,8 +9,10 @@ enum { MOST_CANDIDATES = 24, MOST_WORDS = 6, CODE_LENGTH = 4 };
 static char *last_word(const char *heading, size_t *words)
 {
     const char *word = heading, *end = heading;
-    for (const char *c = heading; *c && *c != '[' && *c != '('; c++) {
-        if (!g_ascii_isalpha(*c))
+    bool aside = false;
+    for (const char *c = heading; *c; c++) {
+        aside = *c == '[' || *c == '(' || (aside && *c != ']' && *c != ')');
+        if (aside || !g_ascii_isalpha(*c))
             continue;
         if (c != end || c == heading || (g_ascii_isupper(*c) && g_ascii_islower(c[-1]))) {
             word = c;
@@ -72,7 +74,7 @@ static bool mostly_distinct(const Choice *choice, const Candidate *c)
     return 2 * c->distinct > choice->rows;
 }
 
-/* Codes rank above names, and names count only ahead of the numbers. Zero cannot be the id. */
+/* Codes rank above names and row numbers, and names count only ahead of the numbers. Zero cannot be the id. */
 static int rank_of(const Choice *choice, const Candidate *c)
 {
     const Sheet *sheet = choice->sheet;
@@ -85,7 +87,7 @@ static int rank_of(const Choice *choice, const Candidate *c)
     if (c->coded && (field->tally.words > 0 || field->tally.padded > 0))
         return 3;
     if (c->coded)
-        return names_codes(field->name) && !c->counting ? 3 : names_codes(field->name) ? 1 : 0;
+        return !names_codes(field->name) ? 0 : !c->counting ? 3 : c->column == 0 ? 2 : 1;
     return leading || sheet->layer || names_codes(field->name) ? 2 : 0;
 }
 
@@ -96,9 +98,7 @@ static const Candidate *best_candidate(const Choice *choice, bool distinct)
         int rank = !distinct || mostly_distinct(choice, c) ? rank_of(choice, c) : 0;
         if (rank == 0)
             continue;
-        /* Numbering in the first column, under a name such as "id", is meant as the id. */
-        if (distinct && c->column == 0 && rank == 1 && !choice->sheet->layer)
-            return c;
+        
         /* A few repeats are a mistake in the id; many mean a coarser geography. */
         bool finer = best && distinct && 10 * best->distinct < 9 * c->distinct && choice->rows > 10;
         if (!best || rank > rank_of(choice, best) || (finer && rank == rank_of(choice, best)))

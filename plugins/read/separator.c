@@ -1,16 +1,27 @@
+#include <glib.h>
+
 #include "records.h"
 
 enum { JUDGED_ROWS = 60, JUDGED_CELLS = 30 };
 
-/* A row counts for more if its cells are numbers, and for less if they hold a rarer separator. */
+/* A comma is at home in a number, or before a space. */
+static bool holds_separator(Cell cell)
+{
+    for (const char *c = cell.begin; !cell.quoted && c < cell.end; c++)
+        if (*c == ';' || *c == '\t' || *c == '|' ||
+            (*c == ',' && c + 1 < cell.end && c[1] != ' ' && !g_ascii_isdigit(c[1])))
+            return true;
+    return false;
+}
+
+/* A row counts for more if its cells are numbers, and for less if they hold another separator. */
 static double merit(Row row)
 {
     size_t cells = wf_min(row.count, JUDGED_CELLS), numbers = 0;
     bool uncut = false;
     for (size_t j = 0; j < cells; j++) {
         numbers += is_number(row.cell[j]);
-        for (const char *const *other = WF_NAMES(";", "\t", "|"); *other; other++)
-            uncut |= !row.cell[j].quoted && cell_has(row.cell[j], *other);
+        uncut |= holds_separator(row.cell[j]);
     }
     return (uncut ? 0.5 : 1) + (double)numbers / (double)cells / 2;
 }

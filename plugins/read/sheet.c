@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+#include "source.h"
+
 enum { QUOTED_BYTES = 60 };
 
 bool sheet_problem(Sheet *sheet, const char *at, const char *format, ...)

@@ -32,7 +32,7 @@ static const char *const TABLE_FILES[] = {
 static void use_gdal(Source *source, const char *extension)
 {
     for (size_t f = 0; f < G_N_ELEMENTS(FORMATS); f++) {
-        if (strcmp(FORMATS[f].extension, extension) != 0)
+        if (g_strcmp0(FORMATS[f].extension, extension) != 0)
             continue;
         source->format = THROUGH_GDAL;
         source->dataset = (Dataset){source->path, FORMATS[f].driver, FORMATS[f].workbook, 1,

@@ -3,10 +3,10 @@
 
 #include "areas.h"
 
-enum { TRIED_COLUMNS = 4, MOST_PAIRED = 1000, TELLING_SUM = 1000, MANY_ROWS = 20 };
+enum { TRIED_COLUMNS = 4, MOST_PAIRED = 1000, TELLING_SUM = 1000, MANY_ROWS = 8 };
 
 /* Counts that were rounded or perturbed for privacy add up only nearly. */
-static const double NEARLY = 0.005;
+static const double NEARLY = 0.005, CLOSELY = 1e-4;
 
 const WfTable *without_rows(WfCall *call, const WfTable *table, const bool *marked)
 {
@@ -44,6 +44,15 @@ static double sum_of(const double *x, size_t count, size_t *largest)
     return sum;
 }
 
+/* In a series that doubles, the last is nearly the sum of the rest. */
+static bool holds(const double *x, size_t count, double value)
+{
+    for (size_t i = 0; i < count; i++)
+        if (x[i] == value)
+            return true;
+    return false;
+}
+
 /* The less that a match could be chance, the fewer columns need to match. */
 static bool is_sum_of_others(const WfTable *table, size_t row)
 {
@@ -54,14 +63,16 @@ static bool is_sum_of_others(const WfTable *table, size_t row)
             continue;
         double own = c->numbers[row], gap = fabs(sum_of(c->numbers, table->rows, &largest) - 2 * own);
         columns++;
+        if (gap > 0 && gap <= NEARLY * own && holds(c->numbers, table->rows, own / 2))
+            continue;
         near += gap <= NEARLY * own;
-        exact += gap <= 1e-12 * own;
+        exact += gap <= CLOSELY * own;
         size += gap <= NEARLY * own ? own : 0;
     }
     const WfKeys *keys = table->keys;
     bool at_edge = row == keys->order[0] || row == keys->order[table->rows - 1];
     if (!*keys->id[row] || (at_edge && table->rows >= MANY_ROWS))
-        return near > 1 || exact > 0;
+        return (near > 1 && 4 * near >= columns) || (exact > 0 && size >= TELLING_SUM && columns < 4) || (exact > 0 && !*keys->id[row]);
     return near > 1 && 2 * near >= columns && table->rows > 2 &&
            (table->rows > 5 || (exact > 1 && size >= TELLING_SUM));
 }
