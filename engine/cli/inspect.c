@@ -26,7 +26,9 @@ static void print_cell(const char *text, int width)
 
 static const char *cell_text(WfCall *call, const WfColumn *column, size_t row)
 {
-    return column->text ? column->text[row] : wf_number_text(call, column->numbers[row]);
+    if (column->numbers)
+        return wf_number_text(call, column->numbers[row]);
+    return column->text ? column->text[row] : NULL;
 }
 
 static bool is_missing(const WfColumn *column, size_t row)
@@ -123,7 +125,8 @@ static const char *add_options(WfCall *call, char **given, WfSetting *settings)
         const char *key = wf_text_n(call, *given, (size_t)(equals - *given));
         key += g_str_has_prefix(key, "census.") ? strlen("census.") : 0;
         if (wf_texts_find(keys, key) <= 0)
-            return wf_format(call, "read.table has no option '%s'%s", key, wf_suggest(call, key, keys));
+            return wf_format(call, "read.table has no option '%s'%s", key,
+                             wf_suggest(call, key, keys));
         *settings++ = (WfSetting){key, equals + 1};
     }
     return NULL;
@@ -134,7 +137,8 @@ static int inspect(WfProblems *problems, int argc, char **argv)
     g_auto(GStrv) given = NULL;
     gboolean all = false;
     const GOptionEntry entries[] = {
-        {"set", 's', 0, G_OPTION_ARG_FILENAME_ARRAY, &given, "Set a key of read.table", "NAME=VALUE"},
+        {"set", 's', 0, G_OPTION_ARG_FILENAME_ARRAY, &given, "Set a key of read.table",
+         "NAME=VALUE"},
         {"all", 0, 0, G_OPTION_ARG_NONE, &all, "Show every column", NULL},
         {0},
     };
@@ -167,4 +171,5 @@ static int inspect(WfProblems *problems, int argc, char **argv)
     return WF_EXIT_DONE;
 }
 
-const Command inspect_command = {"inspect", "FILE...", "Show how a data file will be read.", inspect};
+const Command inspect_command = {"inspect", "FILE...", "Show how a data file will be read.",
+                                 inspect};

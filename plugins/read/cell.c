@@ -8,8 +8,8 @@ enum { LONGEST_NUMBER = 400 };
 #define MINUS_SIGN "\xe2\x88\x92"
 
 static const char *const MARKERS[] = {
-    "NA", "N/A", "#N/A", "n.a.", "NaN", "null", "None", "<NA>", "\\N",  ".",     "..",  "...", "…",
-    ":",  "x",   "[x]",  "[c]",  "[z]", "[u]",  "(X)",  "*",    "**",   "***",   "*****", NULL,
+    "NA", "N/A", "#N/A", "n.a.", "NaN", "null", "None", "<NA>", "\\N", ".",   "..",    "...",
+    "…",  ":",   "[x]",  "[c]",  "[z]", "[u]",  "(X)",  "*",    "**",  "***", "*****", NULL,
 };
 static const char *const DASHES[] = {"-", "–", "—", MINUS_SIGN, NULL};
 static const char *const SPACES[] = {" ", NO_BREAK_SPACE, "\xe2\x80\xaf", "\xe2\x80\x89", NULL};

@@ -67,21 +67,25 @@ static double any_number(Tile *tile, size_t r, size_t column)
     int decimal = sheet->field[column].decimal;
     Cell cell = next_cell(tile, r, column);
     double number = NAN;
-    Meaning meaning = is_listed_missing(options, cell) ? MARKER : cell_meaning(cell, decimal, &number);
+    Meaning meaning =
+        is_listed_missing(options, cell) ? MARKER : cell_meaning(cell, decimal, &number);
     bool marked = cell_has(cell, ",") || (sheet->records.separator == ';' && cell_has(cell, "."));
     if (decimal == ASK && marked && meaning == NUMBER && !sheet->complete)
         report(tile, r, column, cell, UNFORESEEN);
     if (meaning == WORDS || (meaning == DASH && !options->dash) ||
         (meaning == CENSORED && !options->censored))
         report(tile, r, column, cell,
-               meaning == WORDS ? NOT_A_NUMBER : meaning == DASH ? IS_DASH : IS_CENSORED);
+               meaning == WORDS  ? NOT_A_NUMBER
+               : meaning == DASH ? IS_DASH
+                                 : IS_CENSORED);
     tile->scratch->markers += meaning == MARKER;
     tile->scratch->dashes += meaning == DASH;
     tile->scratch->censored += meaning == CENSORED;
     if (meaning == DASH && options->dash == DASH_ZERO)
         return 0;
-    return meaning == NUMBER || (meaning == CENSORED && options->censored == CENSORED_BOUND) ? number
-                                                                                             : NAN;
+    return meaning == NUMBER || (meaning == CENSORED && options->censored == CENSORED_BOUND)
+               ? number
+               : NAN;
 }
 
 /* Reads one to seven digits and the separator after them from eight bytes, without a branch on
@@ -256,12 +260,13 @@ static bool explain(Sheet *sheet, Finding found)
     WfCall *call = sheet->call;
     Row row = split_row(call, &sheet->records, found.record);
     if (found.fault == RAGGED || row.count < sheet->width || row.span > sheet->width)
-        return sheet_problem(sheet, found.record, "the row has %s, but the header has %zu",
-                             wf_counted(call, row.span > sheet->width ? row.span : row.count, "cell"),
-                             sheet->width);
+        return sheet_problem(
+            sheet, found.record, "the row has %s, but the header has %zu",
+            wf_counted(call, row.span > sheet->width ? row.span : row.count, "cell"), sheet->width);
     const char *name = sheet->field[found.column].name;
     if (found.fault == TOO_LONG)
-        return sheet_problem(sheet, found.record, "a cell of '%s' is past the limit of 1 MiB", name);
+        return sheet_problem(sheet, found.record, "a cell of '%s' is past the limit of 1 MiB",
+                             name);
     const char *why = "which is not a number";
     if (found.fault == IS_DASH)
         why = "which is zero in Scotland's census and missing in the US ACS; set dash=zero or "
@@ -285,9 +290,9 @@ static bool explain(Sheet *sheet, Finding found)
 static void note_cells(Sheet *sheet, size_t count, const char *what, const char *taken)
 {
     if (count)
-        wf_texts_add(sheet->call, &sheet->notes,
-                     wf_format(sheet->call, "read %s as %s",
-                               wf_counted(sheet->call, count, what), taken));
+        wf_texts_add(
+            sheet->call, &sheet->notes,
+            wf_format(sheet->call, "read %s as %s", wf_counted(sheet->call, count, what), taken));
 }
 
 static bool gather_findings(const Filler *filler)
@@ -311,7 +316,10 @@ static bool gather_findings(const Filler *filler)
         return true;
     explain(sheet, all.found);
     if (all.found.fault == IS_DASH && all.censored && !options->censored)
-        sheet->problem = wf_format(sheet->call, "%s. Other cells are bounds such as '250,000+', so set censored=bound or censored=missing too", sheet->problem);
+        sheet->problem = wf_format(sheet->call,
+                                   "%s. Other cells are bounds such as '250,000+', so set "
+                                   "censored=bound or censored=missing too",
+                                   sheet->problem);
     return false;
 }
 

@@ -58,8 +58,8 @@ static bool take(Parser *p, char wanted)
 
 static bool expect(Parser *p, char wanted)
 {
-    return take(p, wanted) || stop(p, p->at == p->end ? "the GeoJSON is cut short"
-                                                      : "the GeoJSON is not well formed");
+    return take(p, wanted) ||
+           stop(p, p->at == p->end ? "the GeoJSON is cut short" : "the GeoJSON is not well formed");
 }
 
 /* For loops: for (bool more = enter(p, "[]"); more; more = next(p, "[]")). */
@@ -123,7 +123,8 @@ static Cell take_value(Parser *p)
         }
         return (Cell){start, p->at};
     }
-    while (p->at < p->end && (g_ascii_isalnum(*p->at) || *p->at == '-' || *p->at == '+' || *p->at == '.'))
+    while (p->at < p->end &&
+           (g_ascii_isalnum(*p->at) || *p->at == '-' || *p->at == '+' || *p->at == '.'))
         p->at++;
     if (p->at == start)
         expect(p, '"');
@@ -308,7 +309,7 @@ const Layer *read_geojson(WfCall *call, const Source *source, bool outlines)
     g_autoptr(GHashTable) columns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Layer *layer = WF_NEW(call, Layer, 1);
     *layer = (Layer){.cells = {call}, .has_geometry = true, .outlines = {call}};
-    Parser p = {call, source->bytes.begin, source->bytes.end, .wants_outlines = outlines,
+    Parser p = {call,           source->bytes.begin, source->bytes.end, .wants_outlines = outlines,
                 .layer = layer, .columns = columns};
     p.at += begins_with(source->bytes, "\xef\xbb\xbf") ? 3 : 0;
     /* One object, or a feature on each line. */
@@ -319,7 +320,8 @@ const Layer *read_geojson(WfCall *call, const Source *source, bool outlines)
     if (p.rows * p.names.count > MOST_CELLS_A_BYTE * size_of(source->bytes))
         stop(&p, "the features have too few properties in common to make a table");
     if (p.problem) {
-        wf_fail(call, "%s:%zu: %s", source->path, line_of(&(Records){source->bytes}, p.at), p.problem);
+        wf_fail(call, "%s:%zu: %s", source->path, line_of(&(Records){source->bytes}, p.at),
+                p.problem);
         return NULL;
     }
     write_cells(&p);

@@ -30,12 +30,13 @@ bool names_codes(const char *heading)
     g_autofree char *whole = g_ascii_strdown(heading, -1);
     const char *const *endings = WF_NAMES("id", "cd", "key", "fips", "fipsno", "geoid", "fid",
                                           "objectid", "polyid", "zip", "zcta", "ags", "insee");
-    const char *const *places = WF_NAMES("date", "state", "county", "tract", "block group", "ward",
-                                         "district", "zone", "oa", "lsoa", "msoa", "geography",
-                                         "statefp", "countyfp", "tractce");
+    const char *const *places =
+        WF_NAMES("date", "state", "county", "tract", "block group", "ward", "district", "zone",
+                 "oa", "lsoa", "msoa", "geography", "statefp", "countyfp", "tractce");
     return g_strv_contains(places, whole) || g_str_has_prefix(whole, "id_") ||
            g_str_has_prefix(whole, "code_") ||
-           (words <= MOST_WORDS && (g_strv_contains(endings, word) || g_str_has_suffix(word, "code")));
+           (words <= MOST_WORDS &&
+            (g_strv_contains(endings, word) || g_str_has_suffix(word, "code")));
 }
 
 /* What the first rows show of a column that might be the id. */
@@ -74,7 +75,8 @@ static bool mostly_distinct(const Choice *choice, const Candidate *c)
     return 2 * c->distinct > choice->rows;
 }
 
-/* Codes rank above names and row numbers, and names count only ahead of the numbers. Zero cannot be the id. */
+/* Codes rank above names and row numbers, and names count only ahead of the numbers. Zero cannot be
+ * the id. */
 static int rank_of(const Choice *choice, const Candidate *c)
 {
     const Sheet *sheet = choice->sheet;
@@ -98,7 +100,7 @@ static const Candidate *best_candidate(const Choice *choice, bool distinct)
         int rank = !distinct || mostly_distinct(choice, c) ? rank_of(choice, c) : 0;
         if (rank == 0)
             continue;
-        
+
         /* A few repeats are a mistake in the id; many mean a coarser geography. */
         bool finer = best && distinct && 10 * best->distinct < 9 * c->distinct && choice->rows > 10;
         if (!best || rank > rank_of(choice, best) || (finer && rank == rank_of(choice, best)))
@@ -119,9 +121,11 @@ static bool judge_first_column(const Choice *choice)
         sheet->width < 2 || wf_texts_find(options->numbers, first->name) >= 0)
         return true;
     Candidate c = examine(sheet, 0, choice->rows);
-    bool even = first->tally.shortest == first->tally.longest && first->tally.longest >= CODE_LENGTH;
+    bool even =
+        first->tally.shortest == first->tally.longest && first->tally.longest >= CODE_LENGTH;
     bool place = g_strv_contains(WF_NAMES("area", "region", "row", "index", "name"), name);
-    if (first->unnamed || (place && mostly_distinct(choice, &c)) || (c.counting && choice->rows > 3))
+    if (first->unnamed || (place && mostly_distinct(choice, &c)) ||
+        (c.counting && choice->rows > 3))
         sheet->id = 0;
     else if (!sheet->layer && first->tally.digits &&
              (c.distinct == choice->rows || (even && 10 * c.distinct > 9 * choice->rows)))
@@ -224,8 +228,8 @@ bool choose_id(Sheet *sheet)
     settle_codes(sheet);
     if (!options->id)
         wf_texts_add(sheet->call, &sheet->notes,
-                     sheet->id < 0
-                         ? "found no id column, so numbered the rows"
-                         : wf_format(sheet->call, "took '%s' as the id", sheet->field[sheet->id].name));
+                     sheet->id < 0 ? "found no id column, so numbered the rows"
+                                   : wf_format(sheet->call, "took '%s' as the id",
+                                               sheet->field[sheet->id].name));
     return true;
 }

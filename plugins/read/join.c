@@ -41,7 +41,7 @@ static const WfTable *new_columns(WfCall *call, const char *path, const WfTable 
     for (size_t j = 0; j < table->width; j++) {
         WfColumn column = table->columns[j];
         const Place *other = g_hash_table_lookup(seen, column.name);
-        if (other && other->table != matched)
+        if (other && (!rows || other->table != matched))
             rows = wf_keys_match(call, table->keys, (matched = other->table)->keys);
         if (other && same_cells(&column, other->column, rows, table->rows)) {
             if (column.numbers)

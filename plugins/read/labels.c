@@ -32,7 +32,8 @@ static const WfColumn *find_labels(WfCall *call, const Options *options, const W
                 return c;
     if (labels->width == 2)
         return &labels->columns[names == labels->columns];
-    wf_fail(call, "%s: set label_column to the column of labels; there are %s", options->labels.path,
+    wf_fail(call, "%s: set label_column to the column of labels; there are %s",
+            options->labels.path,
             wf_list(call, wf_column_names(call, labels->columns, labels->width), NAMED));
     return NULL;
 }

@@ -37,8 +37,9 @@ static unsigned levels_of(const char *id)
     if (strlen(id) != GSS_LENGTH || !g_ascii_isupper(*id) || strspn(id + 1, "0123456789") != 8)
         return 0;
     for (size_t l = 0; l < G_N_ELEMENTS(LEVELS); l++)
-        levels |= (unsigned)(memmem(LEVELS[l].entities, strlen(LEVELS[l].entities), id, PREFIX) != NULL)
-                  << l;
+        levels |=
+            (unsigned)(memmem(LEVELS[l].entities, strlen(LEVELS[l].entities), id, PREFIX) != NULL)
+            << l;
     return levels;
 }
 

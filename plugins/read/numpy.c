@@ -64,8 +64,12 @@ static bool parse_header(const char *header, Array *array)
     if (!g_regex_match(pattern, header, 0, &match))
         return false;
     g_autofree char *order = g_match_info_fetch(match, 1), *kind = g_match_info_fetch(match, 2);
-    *array = (Array){*kind, *order == '>', strstr(header, "True") != NULL,
-                     group_number(match, 3, 0), group_number(match, 4, 0), group_number(match, 5, 1)};
+    *array = (Array){*kind,
+                     *order == '>',
+                     strstr(header, "True") != NULL,
+                     group_number(match, 3, 0),
+                     group_number(match, 4, 0),
+                     group_number(match, 5, 1)};
     return true;
 }
 
@@ -100,7 +104,7 @@ const WfTable *read_numpy(WfCall *call, const Source *source)
         return NULL;
     }
     WfTable *table = wf_table_new(call, wf_keys_numbered(call, "row", array.rows));
-    array.numbers = WF_NEW(table, double, array.rows * array.width);
+    array.numbers = WF_NEW(table, double, array.rows *array.width);
     wf_parallel(call, array.rows, 256, copy_rows, &array);
     for (size_t j = 0; j < array.width; j++)
         wf_table_add(table, (WfColumn){.name = wf_format(call, "x%zu", j + 1),

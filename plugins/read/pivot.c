@@ -12,7 +12,9 @@ typedef struct {
 
 static Groups group_rows(WfCall *call, const char *const *text, size_t rows)
 {
-    Groups groups = {.of = WF_NEW(call, uint32_t, rows), .first = WF_NEW(call, uint32_t, rows)};
+    Groups groups = {{0, WF_NEW(call, const char *, rows)},
+                     WF_NEW(call, uint32_t, rows),
+                     WF_NEW(call, uint32_t, rows)};
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < rows; i++) {
         const uint32_t *first = g_hash_table_lookup(seen, text[i]);
@@ -21,7 +23,7 @@ static Groups group_rows(WfCall *call, const char *const *text, size_t rows)
             continue;
         groups.first[groups.of[i]] = (uint32_t)i;
         g_hash_table_insert(seen, (void *)text[i], &groups.first[groups.of[i]]);
-        wf_texts_add(call, &groups.texts, text[i]);
+        groups.texts.item[groups.texts.count++] = text[i];
     }
     return groups;
 }
@@ -109,15 +111,16 @@ static bool spread(Sheet *sheet, WfTable *wide, const Groups *areas, const Group
     for (size_t i = 0; i < sheet->rows; i++) {
         size_t c = variables->of[i] * rows + wide->keys->order[areas->of[i]];
         if (taken_by[c])
-            return sheet_problem(sheet, sheet->row[i], "'%s' has '%s' twice; it is also on line %zu",
-                                 areas->texts.item[areas->of[i]],
-                                 variables->texts.item[variables->of[i]],
-                                 line_of(&sheet->records, sheet->row[taken_by[c] - 1]));
+            return sheet_problem(
+                sheet, sheet->row[i], "'%s' has '%s' twice; it is also on line %zu",
+                areas->texts.item[areas->of[i]], variables->texts.item[variables->of[i]],
+                line_of(&sheet->records, sheet->row[taken_by[c] - 1]));
         taken_by[c] = (uint32_t)i + 1;
         cells[c] = values[i];
     }
     for (size_t v = 0; v < variables->texts.count; v++)
-        wf_table_add(wide, (WfColumn){.name = variables->texts.item[v], .numbers = cells + v * rows});
+        wf_table_add(wide,
+                     (WfColumn){.name = variables->texts.item[v], .numbers = cells + v * rows});
     if (size > sheet->rows)
         wf_texts_add(sheet->call, &sheet->notes,
                      wf_format(sheet->call, "left missing %s with no row in the file",
@@ -130,7 +133,8 @@ static bool is_grid(Sheet *sheet, const Groups *areas, const Groups *variables)
 {
     bool asked = sheet->options->pivot.count > 0 || sheet->options->values;
     size_t width = variables->texts.count;
-    return (width <= MOST_COLUMNS && areas->texts.count * width <= sheet->rows * (asked ? 100 : 2)) ||
+    return (width <= MOST_COLUMNS &&
+            areas->texts.count * width <= sheet->rows * (asked ? 100 : 2)) ||
            sheet_problem(sheet, NULL,
                          "the ids in '%s' are repeated, but %s are too few for a long table of %s "
                          "and %s; set id=none to read the rows as they are",

@@ -55,7 +55,8 @@ static void note_gaps(WfCall *call, const char *path, const WfShapes *shapes)
     if (empty.count)
         wf_note(call, "%s: there is no shape for %s", path, wf_list(call, empty, NAMED));
     if (!shapes->crs)
-        wf_note(call, "%s has no coordinate system, so is taken as flat; crs=EPSG_CODE gives it one",
+        wf_note(call,
+                "%s has no coordinate system, so is taken as flat; crs=EPSG_CODE gives it one",
                 path);
 }
 
@@ -87,15 +88,16 @@ const WfOp read_shapes = {
     .revision = 2,
     .summary = "Reads polygons or points, with their attributes and coordinate system.",
     .example = "outlines: {use: read.shapes, path: city/boundaries.geojson, id: area}",
-    WF_ARGS(Args,
-            WF_PARAM(Args, path,
-                     "A GeoJSON, GeoPackage, Shapefile, FlatGeobuf or GeoParquet file, or a zip "
-                     "archive of one."),
-            WF_PARAM(Args, id, "The id column, where the choice is not plain; none numbers the rows.",
-                     WF_OPTIONAL),
-            WF_PARAM(Args, layer, "The layer, or the file in an archive.", WF_OPTIONAL),
-            WF_PARAM(Args, crs, "The EPSG code of the coordinates, if the file lacks it or is wrong.",
-                     WF_OPTIONAL, WF_ABOVE(0))),
+    WF_ARGS(
+        Args,
+        WF_PARAM(Args, path,
+                 "A GeoJSON, GeoPackage, Shapefile, FlatGeobuf or GeoParquet file, or a zip "
+                 "archive of one."),
+        WF_PARAM(Args, id, "The id column, where the choice is not plain; none numbers the rows.",
+                 WF_OPTIONAL),
+        WF_PARAM(Args, layer, "The layer, or the file in an archive.", WF_OPTIONAL),
+        WF_PARAM(Args, crs, "The EPSG code of the coordinates, if the file lacks it or is wrong.",
+                 WF_OPTIONAL, WF_ABOVE(0))),
     WF_RESULTS(Results, WF_RESULT(Results, shapes, "The shapes.")),
     .run = run,
 };

@@ -6,8 +6,8 @@
 /* What a survey of the rows found in one column. */
 typedef struct {
     size_t numbers, words;
-    size_t digits, padded;        /* cells of digits alone; those with a leading zero */
-    size_t shortest, longest;     /* of those */
+    size_t digits, padded;         /* cells of digits alone; those with a leading zero */
+    size_t shortest, longest;      /* of those */
     size_t point_only, comma_only; /* numbers that can be read in only one way */
     size_t either, either_comma, either_round; /* as 1.234 or 1,234; as 1,234; as 1,230 */
     const char *either_at;
@@ -71,7 +71,8 @@ bool names_codes(const char *heading);
 /* Whether the user listed this cell as meaning "missing". */
 bool is_listed_missing(const Options *options, Cell cell);
 
-/* The cells of a workbook's sheet or a map's layer, for a sheet that has its first three members. */
+/* The cells of a workbook's sheet or a map's layer, for a sheet that has its first three members.
+ */
 const WfTable *read_layer(Sheet *sheet, const Layer *layer, bool workbook);
 
 /* Runs all the stages on a sheet that has its first four members. NULL if the call fails. */

@@ -35,8 +35,8 @@ static void use_gdal(Source *source, const char *extension)
         if (g_strcmp0(FORMATS[f].extension, extension) != 0)
             continue;
         source->format = THROUGH_GDAL;
-        source->dataset = (Dataset){source->path, FORMATS[f].driver, FORMATS[f].workbook, 1,
-                                    {{extension, source->bytes}}};
+        source->dataset = (Dataset){
+            source->path, FORMATS[f].driver, FORMATS[f].workbook, 1, {{extension, source->bytes}}};
     }
 }
 

@@ -101,16 +101,18 @@ static int decimal_of_file(const Sheet *sheet, const Field **doubtful)
         const Tally *t = &f->tally;
         if (f->kind != AS_NUMBERS)
             continue;
-        size_t grouped = shows_grouping(t) && t->either > CONVINCING * (t->point_only + t->comma_only)
-                             ? t->either
-                             : 0;
+        size_t grouped =
+            shows_grouping(t) && t->either > CONVINCING * (t->point_only + t->comma_only)
+                ? t->either
+                : 0;
         point += t->point_only + (t->either_comma ? grouped : 0);
         comma += t->comma_only + (t->either_comma ? 0 : grouped);
         commas += t->either_comma;
         points += t->either - t->either_comma;
-        *doubtful = t->either && (!*doubtful || (t->either_comma && !(*doubtful)->tally.either_comma))
-                        ? f
-                        : *doubtful;
+        *doubtful =
+            t->either && (!*doubtful || (t->either_comma && !(*doubtful)->tally.either_comma))
+                ? f
+                : *doubtful;
     }
     /* One mistyped "1,23" must not turn a file's thousands into decimals. */
     if (comma > point && (comma > 1 || commas == 0 || sheet->records.separator == ';'))
@@ -125,7 +127,8 @@ static int decimal_of_file(const Sheet *sheet, const Field **doubtful)
 static bool choose_decimal(Sheet *sheet)
 {
     const Field *doubtful = NULL;
-    int told = sheet->american && !sheet->options->decimal ? DECIMAL_POINT : sheet->options->decimal;
+    int told =
+        sheet->american && !sheet->options->decimal ? DECIMAL_POINT : sheet->options->decimal;
     int decimal = told ? told : decimal_of_file(sheet, &doubtful);
     if (decimal == ASK && doubtful) {
         const char *at = doubtful->tally.either_at, *start = at - (at[-1] == '"');
@@ -133,7 +136,8 @@ static bool choose_decimal(Sheet *sheet)
                              "column '%s' holds '%s', which could have grouped thousands or three "
                              "decimals; set decimal=point if the file's decimal mark is '.', or "
                              "decimal=comma if it is ','",
-                             doubtful->name, excerpt(sheet->call, take_cell(&sheet->records, &start)));
+                             doubtful->name,
+                             excerpt(sheet->call, take_cell(&sheet->records, &start)));
     }
     for (Field *f = sheet->field; f < sheet->field + sheet->width; f++) {
         /* Coordinates often keep their points in a file of decimal commas. */

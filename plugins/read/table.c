@@ -32,9 +32,10 @@ static void describe(const Reader *reader, WfTable *layout, size_t f, const Shee
         reader->format[f] = wf_format(layout, source->dataset.workbook ? "%s, sheet '%s'" : "%s",
                                       source->dataset.driver, layer->name);
     else
-        reader->format[f] =
-            wf_format(layout, "%s-separated text",
-                      WF_NAMES(SEPARATOR_NAMES)[strchr(SEPARATORS, sheet->records.separator) - &SEPARATORS[0]]);
+        reader->format[f] = wf_format(
+            layout, "%s-separated text",
+            WF_NAMES(
+                SEPARATOR_NAMES)[strchr(SEPARATORS, sheet->records.separator) - &SEPARATORS[0]]);
     if (sheet->header && !sheet->layer)
         reader->header[f] = (double)line_of(&sheet->records, sheet->header);
     reader->decimal[f] = "point";
@@ -114,17 +115,19 @@ const WfOp read_table = {
     .example = "again: {use: read.table, path: city/census.csv, id: area}",
     WF_ARGS(
         Options, WF_PARAM(Options, path, "The file. Several, or a pattern, are joined by id."),
-        WF_PARAM(Options, id, "The id column, where the choice is not plain; none numbers the rows.",
+        WF_PARAM(Options, id,
+                 "The id column, where the choice is not plain; none numbers the rows.",
                  WF_OPTIONAL),
-        WF_PARAM(Options, sheet, "The sheet, the layer, or the file in a zip archive.", WF_OPTIONAL),
+        WF_PARAM(Options, sheet, "The sheet, the layer, or the file in a zip archive.",
+                 WF_OPTIONAL),
         WF_PARAM(Options, encoding, "The text's encoding, if not Unicode or Windows-1252.",
                  WF_OPTIONAL),
         WF_PARAM(Options, separator, "What lies between cells.", WF_CHOICES(SEPARATOR_NAMES)),
         WF_PARAM(Options, decimal, "The decimal mark.", WF_CHOICES("auto", "point", "comma")),
         WF_PARAM(Options, header, "The line that names the columns; 0 if none does.", WF_OPTIONAL,
                  WF_AT_LEAST(0)),
-        WF_PARAM(Options, header_rows, "Rows that the names take up, to be joined.", WF_DEFAULT("1"),
-                 WF_AT_LEAST(1), WF_AT_MOST(10)),
+        WF_PARAM(Options, header_rows, "Rows that the names take up, to be joined.",
+                 WF_DEFAULT("1"), WF_AT_LEAST(1), WF_AT_MOST(10)),
         WF_PARAM(Options, text, "Columns to keep as text, as names or patterns.", WF_OPTIONAL),
         WF_PARAM(Options, numbers, "Columns to read as numbers, though they look like codes.",
                  WF_OPTIONAL),

@@ -61,7 +61,8 @@ static bool is_sum_of_others(const WfTable *table, size_t row)
     for (const WfColumn *c = table->columns; c < table->columns + table->width; c++) {
         if (!c->numbers || !(c->numbers[row] > 0))
             continue;
-        double own = c->numbers[row], gap = fabs(sum_of(c->numbers, table->rows, &largest) - 2 * own);
+        double own = c->numbers[row],
+               gap = fabs(sum_of(c->numbers, table->rows, &largest) - 2 * own);
         columns++;
         if (gap > 0 && gap <= NEARLY * own && holds(c->numbers, table->rows, own / 2))
             continue;
@@ -72,7 +73,8 @@ static bool is_sum_of_others(const WfTable *table, size_t row)
     const WfKeys *keys = table->keys;
     bool at_edge = row == keys->order[0] || row == keys->order[table->rows - 1];
     if (!*keys->id[row] || (at_edge && table->rows >= MANY_ROWS))
-        return (near > 1 && 4 * near >= columns) || (exact > 0 && size >= TELLING_SUM && columns < 4) || (exact > 0 && !*keys->id[row]);
+        return (near > 1 && 4 * near >= columns) ||
+               (exact > 0 && size >= TELLING_SUM && columns < 4) || (exact > 0 && !*keys->id[row]);
     return near > 1 && 2 * near >= columns && table->rows > 2 &&
            (table->rows > 5 || (exact > 1 && size >= TELLING_SUM));
 }

@@ -22,7 +22,8 @@ static inline size_t most_unpacked(size_t packed)
 
 static inline bool refuse_to_unpack(WfCall *call, const char *path, size_t packed)
 {
-    return wf_fail(call, "%s unpacks to more than the limit of %s MiB for its size; unpack it first",
+    return wf_fail(call,
+                   "%s unpacks to more than the limit of %s MiB for its size; unpack it first",
                    path, wf_count(call, most_unpacked(packed) >> 20));
 }
 
