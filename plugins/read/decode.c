@@ -45,10 +45,15 @@ bool decode_text(WfCall *call, const void *owner, const char *path, const char *
         char *text =
             g_convert(bytes->begin, (gssize)size_of(*bytes), "UTF-8", from, NULL, &size, NULL);
         wf_defer(owner, g_free, text);
-        if (!text || memchr(text, '\0', size))
+        if (text && memchr(text, '\0', size))
+            return wf_fail(call,
+                           "%s: there are NUL bytes, which text does not have; if it is UTF-16 "
+                           "with no byte order mark, set encoding=UTF-16LE",
+                           path);
+        if (!text)
             return wf_fail(call,
                            "%s: this is not %s text; if it is text, name its encoding, as in "
-                           "encoding=UTF-16LE or encoding=ISO-8859-2",
+                           "encoding=ISO-8859-2",
                            path, encoding ? encoding : "UTF-8, UTF-16 or Windows-1252");
         if (!encoding)
             wf_note(call, "%s: read as %s text; 'encoding' names another", path, from);

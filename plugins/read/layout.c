@@ -173,6 +173,14 @@ static bool name_fields(Sheet *sheet, const Row *headings, size_t count, size_t 
     return true;
 }
 
+/* Words under every number column's name, and nothing under the first name. */
+static bool is_units(const Opening *o, size_t i)
+{
+    Row row = o->row[i];
+    return i + 1 < o->count && is_heading(o, i) && cell_length(row.cell[0]) == 0 &&
+           count_in_number_columns(o, row, is_number) == 0;
+}
+
 /* data.census.gov puts a row of labels under the names. */
 static bool take_labels(Sheet *sheet, Row row)
 {
@@ -306,6 +314,11 @@ static bool find_table(Sheet *sheet, Opening *o)
     if (!name_fields(sheet, o->row + top, headings, width))
         return false;
     headings += take_labels(sheet, o->row[top + headings]);
+    if (headings && is_units(o, top + headings)) {
+        note_skipped(sheet, o->record[top + headings], o->record[top + headings] + 1,
+                     "of units in");
+        headings++;
+    }
     size_t first = headings ? o->record[top + headings - 1] + 1 : 0;
     size_t end = find_notes(sheet, o, first);
     sheet->row = WF_NEW(sheet->call, const char *, records->count);

@@ -205,14 +205,10 @@ static bool read_pairs(Reader *r, const LinkOptions *options)
 LinkFile *parse_links(WfCall *call, const char *path, Bytes bytes, LinkOptions options)
 {
     size_t size = (size_t)(bytes.end - bytes.begin);
-    if (!g_utf8_validate_len(bytes.begin, size, NULL)) {
-        wf_fail(call, "%s is not UTF-8 text; save it as that", path);
-        return NULL;
-    }
     char *text = memcpy(WF_NEW(call, char, size + 1), bytes.begin, size);
     Reader r = {call,
                 path,
-                g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text,
+                text,
                 ' ',
                 .numbers = g_hash_table_new(g_str_hash, g_str_equal),
                 .file = WF_NEW(call, LinkFile, 1)};

@@ -1,7 +1,7 @@
 /* Files of links between ids: GAL, GWT and lists of pairs. */
 #pragma once
 
-#include "bytes.h"
+#include "source.h"
 
 typedef enum { LINKS_GAL, LINKS_GWT, LINKS_PAIRS } LinkFormat;
 

@@ -114,10 +114,10 @@ static bool run(WfCall *call, const void *args, void *results)
     const Args *a = args;
     LinkOptions options = {format_of(a->path.path), a->from, a->to, a->weight,
                            a->data ? a->data->keys : NULL};
-    Bytes bytes;
-    LinkFile *file = read_bytes(call, call, a->path.path, &bytes)
-                         ? parse_links(call, a->path.path, bytes, options)
-                         : NULL;
+    Source source;
+    bool loaded = source_load(call, a->path.path, &source) &&
+                  decode_text(call, call, source.path, NULL, &source.bytes);
+    LinkFile *file = loaded ? parse_links(call, source.path, source.bytes, options) : NULL;
     if (!file)
         return false;
     const WfKeys *keys =
