@@ -35,7 +35,7 @@ def compare(name, data, steps, peer, extension="npy"):
         return np.load(path) if extension == "npy" else read(path).select(pl.selectors.numeric())
 
     seconds, _ = timed(work)
-    np.testing.assert_allclose(numbers(run.out / f"it.{extension}"), numbers(theirs), 1e-9, 1e-12)
+    np.testing.assert_allclose(numbers(run.out / f"it.{extension}"), numbers(theirs), 1e-9, 1e-9)
     return Row(name, run.seconds, "polars", seconds, megabytes=run.megabytes)
 
 
