@@ -1,1 +1,1 @@
-wardflow_plugin(compare PkgConfig::GLIB)
+wardflow_plugin(compare PkgConfig::GLIB Algebra)
