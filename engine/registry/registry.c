@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <gmodule.h>
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -114,6 +115,15 @@ static bool load_script(WfCall *call, const char *path, const char *name)
     return add(call, wf_script_load_as(wf_call_within(registry.owner, call), real, name));
 }
 
+/* The loader would map such a file and die on the missing pages. The section table comes last. */
+static bool is_cut_short(const char *path)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    size_t size = file ? g_mapped_file_get_length(file) : 0;
+    const ElfW(Ehdr) *header = size >= sizeof *header ? (void *)g_mapped_file_get_contents(file) : NULL;
+    return header && memcmp(header->e_ident, ELFMAG, SELFMAG) == 0 && header->e_shoff > size;
+}
+
 static bool load(WfCall *call, const char *path)
 {
     if (g_str_has_suffix(path, ".lua"))
@@ -121,6 +131,8 @@ static bool load(WfCall *call, const char *path)
     const char *real = first_time(call, path);
     if (!real)
         return !wf_failed(call);
+    if (is_cut_short(real))
+        return wf_fail(call, "plugin %s cannot be loaded: the file is cut short", path);
     GModule *module = g_module_open(real, G_MODULE_BIND_LOCAL);
     if (!module)
         return wf_fail(call, "plugin %s cannot be loaded: %s", path, g_module_error());

@@ -1,0 +1,28 @@
+# All that building wardflow needs, for machines where you are not root. See docs/installing.md.
+name: wardflow
+channels: [conda-forge, nodefaults]
+dependencies:
+  - c-compiler
+  - cmake>=3.22
+  - ninja
+  - pkg-config
+  - glib
+  - yaml
+  - jansson
+  - openblas
+  - liblapacke
+  - libblas=*=*openblas
+  - arpack=*=nompi*
+  - nlopt
+  - libdeflate
+  - libarchive
+  - xxhash
+  - openssl
+  - lua=5.4
+  - libgdal-core
+  - cairo
+  - pango
+  - r-leaflet # only for its copy of Leaflet, which is built into the report
+  # Named by the pkg-config files of GLib, Cairo and Pango.
+  - expat
+  - zlib
