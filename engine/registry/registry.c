@@ -120,7 +120,8 @@ static bool is_cut_short(const char *path)
 {
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
     size_t size = file ? g_mapped_file_get_length(file) : 0;
-    const ElfW(Ehdr) *header = size >= sizeof *header ? (void *)g_mapped_file_get_contents(file) : NULL;
+    const ElfW(Ehdr) *header =
+        size >= sizeof *header ? (void *)g_mapped_file_get_contents(file) : NULL;
     return header && memcmp(header->e_ident, ELFMAG, SELFMAG) == 0 && header->e_shoff > size;
 }
 

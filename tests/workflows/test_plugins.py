@@ -38,7 +38,9 @@ def compile_starter(wardflow, edit=lambda source: source, file="mine.so"):
     if not (wardflow.folder / "mine").exists():
         wardflow("new", "plugin", "mine")
     wardflow.write("edited.c", edit((wardflow.folder / "mine/mine.c").read_text()))
-    wardflow.sh(f"${{CC:-cc}} -shared -fPIC edited.c -o {file} $(pkg-config --cflags --libs wardflow)")
+    wardflow.sh(
+        f"${{CC:-cc}} -shared -fPIC edited.c -o {file} $(pkg-config --cflags --libs wardflow)"
+    )
 
 
 def test_the_moved_copy_runs_by_itself(wardflow, prefix):
