@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
     const WfTable *data;
     const WfClasses *classes;
-    const WfTable *input;
+    const WfTable *input, *variables;
 } Results;
 
 /* A model may come from anyone, so a stage may only compute on the data that it is handed. */
@@ -59,12 +59,14 @@ static bool run(WfCall *call, const void *args, void *results)
         if (fault)
             return wf_fail(call, "stage %zu of the model, '%s', %s", s + 1, stages[s].use, fault);
     }
-    const void *input = a->data, *output = a->data;
+    const void *input = a->data, *output = a->data, *variables = NULL;
     const WfResults *before = NULL, *last = NULL;
     for (size_t s = 0; s < a->model->count; s++) {
         if (before)
             wf_release(call, before);
         before = last;
+        if (!variables && wf_op_find(stages[s].use)->apply)
+            wf_keep(call, variables = output);
         last = replay(call, a, &stages[s], input = output);
         output = last && last->count ? last->value[0] : NULL;
         if (!output || !(wf_type(output) & (WF_TABLE | WF_MATRIX | WF_CLASSES)))
@@ -79,6 +81,7 @@ static bool run(WfCall *call, const void *args, void *results)
     const void *table = r->classes ? wf_result(last, "table") : NULL;
     r->data = wf_convert(call, table ? table : output, WF_TABLE);
     r->input = wf_convert(call, input, WF_TABLE);
+    r->variables = variables ? wf_convert(call, variables, WF_TABLE) : r->input;
     return true;
 }
 
@@ -95,6 +98,8 @@ const WfOp model_apply = {
     WF_RESULTS(
         Results, WF_RESULT(Results, data, "What the last stage gives."),
         WF_RESULT(Results, classes, "The last stage's classes, if it has them.", WF_OPTIONAL),
-        WF_RESULT(Results, input, "What entered the last stage.")),
+        WF_RESULT(Results, input, "What entered the last stage."),
+        WF_RESULT(Results, variables,
+                  "What entered the first standardiser, or else the last stage.")),
     .run = run,
 };

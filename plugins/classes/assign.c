@@ -1,0 +1,187 @@
+#include <string.h>
+
+#include "common.h"
+
+enum { LOWEST, TOP_DOWN, ROWS_AT_ONCE = 1024, VARIABLES_NAMED = 10 };
+
+typedef struct {
+    const WfTable *data, *legend, *centres, *range;
+    int rule;
+} Args;
+
+typedef struct {
+    const WfClasses *classes;
+    const WfTable *table, *outside;
+} Results;
+
+typedef struct {
+    const WfMatrix *centres;
+    const uint32_t *parent;
+} Tier;
+
+typedef struct {
+    const WfMatrix *data;
+    WfClasses *classes;
+    Tier *tiers; /* for each level */
+    int rule;
+} Job;
+
+/* The columns of the centres, by name. */
+static const WfMatrix *variables_of(WfCall *call, const WfTable *data, const WfTable *centres)
+{
+    WfTable *chosen = wf_table_new(call, data->keys);
+    for (const WfColumn *c = centres->columns; c < centres->columns + centres->width; c++) {
+        if (!wf_table_numbers(call, data, c->name))
+            return NULL;
+        wf_table_add_from(chosen, data, wf_table_find(data, c->name), NULL);
+    }
+    return wf_convert(call, chosen, WF_MATRIX);
+}
+
+/* Adds the level that these rows of the legend describe. */
+static bool add_tier(WfCall *call, const Args *a, Job *job, const uint32_t *rows, size_t count)
+{
+    const char *const *code = wf_table_text(call, a->legend, "class");
+    const char *const *name = wf_table_text(call, a->legend, "name");
+    const char *const *parent = wf_table_text(call, a->legend, "parent");
+    const uint32_t *centre =
+        wf_keys_require(call, a->legend->keys, a->centres->keys, "the centres");
+    const WfMatrix *all = variables_of(call, a->centres, a->centres);
+    if (wf_failed(call))
+        return false;
+    size_t depth = job->classes->depth;
+    WfLevel *level =
+        wf_classes_add_level(job->classes, wf_table_text(call, a->legend, "level")[*rows], count);
+    WfMatrix *centres = wf_matrix_new(call, wf_keys_numbered(call, NULL, count), all->width, NULL);
+    const char **above = WF_NEW(call, const char *, count);
+    for (size_t c = 0; c < count; c++) {
+        if (!level->name || !code[rows[c]] || (depth && !parent[rows[c]]))
+            return wf_fail(call, "the legend's '%s' lacks its level, class or parent",
+                           a->legend->keys->id[rows[c]]);
+        level->code[c] = wf_text(job->classes, code[rows[c]]);
+        level->name_of[c] = wf_text(job->classes, name[rows[c]]);
+        above[c] = parent[rows[c]];
+        memcpy(wf_row(centres, c), wf_row(all, centre[rows[c]]), all->width * sizeof(double));
+    }
+    job->tiers[depth].centres = centres;
+    if (depth)
+        job->tiers[depth].parent = wf_keys_require(
+            call, wf_keys_new(call, NULL, count, above),
+            wf_keys_new(call, NULL, level[-1].count, level[-1].code), "the level above");
+    return !wf_failed(call) && wf_keys_sorted(call, NULL, count, level->code, NULL);
+}
+
+static bool read_legend(WfCall *call, const Args *a, Job *job)
+{
+    const char *const *level = wf_table_text(call, a->legend, "level");
+    const uint32_t *rows = a->legend->keys->order;
+    for (size_t begin = 0, end = 0; level && begin < a->legend->rows; begin = end) {
+        do
+            end++;
+        while (end < a->legend->rows && level[rows[begin]] && level[rows[end]] &&
+               strcmp(level[rows[begin]], level[rows[end]]) == 0);
+        if (!add_tier(call, a, job, rows + begin, end - begin))
+            return false;
+    }
+    return job->classes->depth > 0 || wf_fail(call, "the legend lists no classes");
+}
+
+/* Among the children of `parent`, if the tier is to keep to one. */
+static uint32_t nearest_centre(const double *x, Tier tier, const uint32_t *parent)
+{
+    uint32_t best = WF_NO_CLASS;
+    double least = INFINITY;
+    for (uint32_t c = 0; c < tier.centres->rows; c++) {
+        if (parent && tier.parent[c] != *parent)
+            continue;
+        double squared = wf_squared_distance(x, wf_row(tier.centres, c), tier.centres->width);
+        if (squared < least) {
+            least = squared;
+            best = c;
+        }
+    }
+    return best;
+}
+
+static void assign_rows(void *context, WfRange rows)
+{
+    const Job *job = context;
+    const WfLevel *levels = job->classes->levels;
+    size_t last = job->classes->depth - 1, first = job->rule == TOP_DOWN ? 0 : last;
+    for (size_t i = rows.begin; i < rows.end; i++) {
+        for (size_t l = first; l <= last; l++)
+            levels[l].of[i] = nearest_centre(wf_row(job->data, i), job->tiers[l],
+                                             l > first ? &levels[l - 1].of[i] : NULL);
+        for (size_t l = first; l > 0; l--)
+            levels[l - 1].of[i] = levels[l].of[i] == WF_NO_CLASS
+                                      ? WF_NO_CLASS
+                                      : job->tiers[l].parent[levels[l].of[i]];
+    }
+}
+
+static const WfTable *count_outside(WfCall *call, const WfTable *data, const WfTable *range)
+{
+    const double *min = wf_table_numbers(call, range, "min"),
+                 *max = wf_table_numbers(call, range, "max");
+    WfTable *table = wf_table_new(call, range->keys);
+    double *below = wf_table_add_numbers(table, "below", WF_STATISTIC);
+    double *above = wf_table_add_numbers(table, "above", WF_STATISTIC);
+    bool *strays = WF_NEW(call, bool, data->rows);
+    WfTexts variables = {0};
+    size_t values = 0, areas = 0;
+    for (size_t j = 0; min && max && j < range->rows; j++) {
+        const double *x = wf_table_numbers(call, data, range->keys->id[j]);
+        for (size_t i = 0; x && i < data->rows; i++) {
+            below[j] += x[i] < min[j];
+            above[j] += x[i] > max[j];
+            strays[i] |= x[i] < min[j] || x[i] > max[j];
+        }
+        size_t count = (size_t)(below[j] + above[j]);
+        values += count;
+        if (count)
+            wf_texts_add(call, &variables,
+                         wf_format(call, "%s (%s)", range->keys->id[j], wf_count(call, count)));
+    }
+    for (size_t i = 0; i < data->rows; i++)
+        areas += strays[i];
+    if (values)
+        wf_note(call, "outside the fitted range: %s in %s, of %s",
+                wf_counted(call, values, "value"), wf_counted(call, areas, "area"),
+                wf_list(call, variables, VARIABLES_NAMED));
+    return table;
+}
+
+static bool run(WfCall *call, const void *args, void *results)
+{
+    const Args *a = args;
+    Job job = {variables_of(call, a->data, a->centres), wf_classes_new(call, a->data->keys),
+               WF_NEW(call, Tier, a->legend->rows), a->rule};
+    if (!job.data || !read_legend(call, a, &job) ||
+        !wf_parallel(call, job.data->rows, ROWS_AT_ONCE, assign_rows, &job))
+        return false;
+    const WfMatrix *lowest = job.tiers[job.classes->depth - 1].centres;
+    *(Results *)results = (Results){job.classes, table_by_area(call, job.data, job.classes, lowest),
+                                    a->range ? count_outside(call, a->data, a->range) : NULL};
+    return !wf_failed(call);
+}
+
+const WfOp classes_assign = {
+    .name = "classes.assign",
+    .revision = 1,
+    .summary = "Puts each area in the class with the nearest centre; the last stage of a model.",
+    .details = "Variables are matched by name. classes.model makes the tables.",
+    .example =
+        "types: {use: cluster.kmeans, data: scaled, k: 3, starts: 5}\n"
+        "saved: {use: classes.model, data: scaled, classes: types}\n"
+        "again: {use: classes.assign, data: scaled, legend: saved.legend, centres: saved.centres}",
+    WF_ARGS(
+        Args, WF_PORT(Args, data, "The variables, standardised as the centres' were."),
+        WF_PORT(Args, legend, "For each centre: level, class, name and parent, coarsest first."),
+        WF_PORT(Args, centres, "One row a centre, one column a variable."),
+        WF_PORT(Args, range, "Each variable's fitted min and max.", WF_OPTIONAL), RULE_KEY(Args)),
+    WF_RESULTS(Results, WF_RESULT(Results, classes, "The class of each area."),
+               WF_RESULT(Results, table, "The same, with distances to the own and second centre."),
+               WF_RESULT(Results, outside, "For each variable, the values outside its range.",
+                         WF_OPTIONAL)),
+    .run = run,
+};

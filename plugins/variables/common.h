@@ -1,0 +1,13 @@
+#pragma once
+
+#include <wardflow/plugin.h>
+
+/* Pearson's r of each column with each, keyed by variable, in the table's order. It is missing for
+ * a constant column. NULL after wf_fail. */
+const WfTable *correlations_of(WfCall *call, const WfTable *variables);
+
+/* m3 / m2^1.5, or NaN for a constant. */
+double skewness_of(const double *x, size_t count);
+
+/* An empty table with a row for each column of `variables`. */
+WfTable *table_by_variable(WfCall *call, const WfTable *variables);

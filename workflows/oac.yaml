@@ -1,0 +1,84 @@
+wardflow: 1
+title: Output area classification
+about: >
+  Percentages, the inverse hyperbolic sine, range standardisation, and k-means again inside each
+  class: the recipe of the 2011 and 2021 Output Area Classifications (Gale and others 2016).
+
+params:
+  data: {type: file, help: "One row an area, one column a variable. Several files are joined by id."}
+  id: {type: text, help: "The id column, where the choice is not plain."}
+  columns: {type: list, help: "The variables to use, as names or patterns. By default, all numbers."}
+  exclude: {type: list, help: "Variables to leave out."}
+  denominators: {type: file, help: "A table of variable, denominator that chooses the variables and makes them percentages."}
+  units: {type: text, help: "as_given takes counts as they are."}
+  missing: {type: text, help: "What to do about missing values: drop_areas, drop_variables, mean, median or zero. By default, stop."}
+  screen: {type: number, help: "Drop variables until no two have a correlation this strong."}
+  keep: {type: list, help: "Variables that screening must keep."}
+  domains: {type: file, help: "A table of variable, domain. Screening keeps at least one of each domain."}
+  weights: {type: file, help: "A table of ids and one column of weights, such as population."}
+  clusters: {type: list, default: [8, 3, 3], help: "Supergroups, then groups in each, then subgroups in each."}
+  splits: {type: file, help: "A table of class, k for parents to be split otherwise."}
+  starts: {default: 100, help: "Random starts of each k-means."}
+  reruns: {type: integer, help: "Find the supergroups again from this many other seeds, to test their stability."}
+  sample: {type: integer, help: "Classify only this many areas, then allocate all to those classes."}
+  seed: {default: 1, help: "Fixes all that is drawn at random."}
+  align: {type: file, help: "An earlier classes.csv, or a published one, whose codes and names to take."}
+  align_columns: {type: list, help: "Its columns of codes, if not supergroup, group and subgroup."}
+  names: {type: file, help: "A table of class, name."}
+  similar: {type: integer, help: "List this many most similar areas for each area."}
+  boundaries: {type: file, help: "Polygons or points of the areas, for maps."}
+  boundaries_id: {type: text, help: "Their id column, where the choice is not plain."}
+
+steps:
+  census:    {use: read.table, path: $data, id: $id}
+  mass:      {use: read.table, path: $weights, when: $weights}
+  variables: {use: parts/screened-variables, data: census, columns: $columns, exclude: $exclude,
+              denominators: $denominators, units: $units, missing: $missing, screen: $screen,
+              keep: $keep, domains: $domains}
+  evened:    {use: standardise.asinh, data: variables}
+  scaled:    {use: standardise.range, data: evened}
+  drawn:     {use: table.sample, data: scaled, size: $sample, seed: $seed, when: $sample}
+  splits:    {use: read.table, path: $splits, id: class, when: $splits}
+  nested:    {use: cluster.top_down, data: {first: [drawn, scaled]}, k: $clusters, splits: splits,
+              starts: $starts, weights: mass, seed: $seed}
+  scaling:   {use: model.chain, models: [variables.model, evened.model, scaled.model]}
+  saved:     {use: parts/saved-classes, data: scaled, fitted: {first: [drawn, scaled]}, classes: nested,
+              scaling: scaling, weights: mass, rule: top_down, sample: $sample, align: $align,
+              align_columns: $align_columns, names: $names}
+  described: {use: parts/class-report, data: scaled, values: variables, classes: saved, weights: mass,
+              similar: $similar, boundaries: $boundaries, boundaries_id: $boundaries_id}
+  stability: {use: cluster.stability, data: {first: [drawn, scaled]}, classes: saved.fitted, weights: mass,
+              reruns: $reruns, starts: $starts, seed: $seed, when: $reruns}
+  elbow:     {use: cluster.elbow, data: {first: [drawn, scaled]}, weights: mass, seed: $seed}
+  bend:      {use: figure.line, data: elbow, x: k, y: within, x_label: Number of classes,
+              y_label: Sum of squares within classes, caption: "Look for where the line bends."}
+  flows:     {use: figure.clustergram, flows: elbow.flows,
+              caption: "Thick lines carry many areas. Classes that last split cleanly as their number grows."}
+
+results:
+  classes: saved
+  model: saved.model
+  profiles: described.profiles
+
+outputs:
+  classes.csv: {first: [saved.allocated, described.areas]}
+  searches.csv: nested.searches
+  stability.csv: stability.classes
+  profiles.csv: described.profiles
+  portraits.csv: described.portraits
+  sizes.csv: described.sizes
+  model.json: saved.model
+  variables.csv: variables.record
+  agreement.csv: saved.agreement
+  moved.csv: saved.moved
+  similar.csv: described.similar
+  classes.png: described.map
+  radar.png: described.radar
+
+report:
+  The classes: [described.map, described.levels, described.portraits]
+  Profiles: [described.radar, described.bars]
+  How many classes: [bend, flows, nested.searches, stability, stability.classes]
+  Fit: [described.sizes, described.silhouettes]
+  Agreement with the earlier classes: [saved.agreement, saved.crosstab]
+  Variables: [variables.record, variables.summary, variables.pairs]
