@@ -14,14 +14,14 @@ params:
   k: {default: 10, help: "Links that each area keeps."}
   dimensions: {default: 10, help: "Eigenvectors to find."}
   orient: {type: list, help: "A variable that ev1 should rise with, then one for ev2, and so on."}
-  labels: {type: file, help: "A table of variables with the column 'label', to name them readably."}
+  labels: {type: file, help: "A table that gives the variables readable names."}
   lookup: {type: file, help: "A table that places each area in a region."}
   region: {type: text, help: "The lookup's column of regions."}
   boundaries: {type: file, help: "Polygons or points of the areas, for maps."}
   boundaries_id: {type: text, help: "Their id column, where the choice is not plain."}
 
 steps:
-  census:       {use: read.table, path: $data, id: $id}
+  census:       {use: read.table, path: $data, id: $id, labels: $labels}
   variables:    {use: parts/variables, data: census, columns: $columns, exclude: $exclude,
                  denominators: $denominators, missing: $missing, units: as_given}
   distance:     {use: distance.spearman, data: variables}
@@ -30,9 +30,7 @@ steps:
   laplacian:    {use: laplacian.random_walk, graph: network}
   spectrum:     {use: eigen.arpack, laplacian: laplacian, count: $dimensions}
   oriented:     {use: embedding.orient, vectors: spectrum, data: variables, by: $orient, when: $orient}
-  names:        {use: read.table, path: $labels, when: $labels}
-  correlations: {use: embedding.correlate, data: variables, vectors: {first: [oriented, spectrum]},
-                 labels: names}
+  correlations: {use: embedding.correlate, data: variables, vectors: {first: [oriented, spectrum]}}
   extremes:     {use: embedding.describe, correlations: correlations}
   places:       {use: read.table, path: $lookup, when: $lookup}
   localisation: {use: embedding.localise, vectors: spectrum, lookup: places, region: $region}

@@ -14,7 +14,7 @@ params:
   k: {default: 10, help: "Links that each area keeps."}
   dimensions: {default: 10, help: "Eigenvectors to find."}
   orient: {type: list, help: "A variable that ev1 should rise with, then one for ev2, and so on."}
-  target: {type: file, help: "The areas to colour, with variables like the reference's."}
+  target: {type: file, help: "The areas to colour, with variables like the reference's. Without them, the map is only saved."}
   target_id: {type: text, help: "Its id column, where the choice is not plain."}
   crosswalk: {type: file, help: "Two columns that pair the target's variable names with the reference's."}
   method: {choices: [nearest, nystrom], default: nearest, help: "Copy from the nearest reference area, or extend smoothly from several."}

@@ -5,7 +5,7 @@
 enum { COLUMNS_AT_ONCE = 8, ROWS_AT_ONCE = 1024 };
 
 typedef struct {
-    const WfTable *data, *vectors, *labels;
+    const WfTable *data, *vectors;
 } Args;
 
 typedef struct {
@@ -43,23 +43,6 @@ static void correlate(void *context, WfRange range)
                     (double)n;
 }
 
-static bool add_labels(WfCall *call, WfTable *table, const WfTable *variables,
-                       const WfTable *labels)
-{
-    const char *const *given = labels ? wf_table_text(call, labels, "label") : NULL;
-    const uint32_t *row = given ? wf_keys_match(call, table->keys, labels->keys) : NULL;
-    const char **column = NULL;
-    for (size_t j = 0; j < variables->width; j++) {
-        const char *label =
-            row && row[j] != WF_NO_ROW ? given[row[j]] : variables->columns[j].label;
-        if (label) {
-            column = column ? column : wf_table_add_text(table, "label", WF_PLAIN);
-            column[j] = wf_text(table, label);
-        }
-    }
-    return !wf_failed(call);
-}
-
 static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
@@ -83,8 +66,8 @@ static bool run(WfCall *call, const void *args, void *results)
         job.r[c] = wf_table_add_numbers(table, vectors->columns[c].name, WF_STATISTIC);
     }
     ((Results *)results)->correlations = table;
-    return add_labels(call, table, variables, a->labels) &&
-           wf_parallel(call, variables->width, COLUMNS_AT_ONCE, correlate, &job);
+    wf_table_add_labels(table, variables->columns);
+    return wf_parallel(call, variables->width, COLUMNS_AT_ONCE, correlate, &job);
 }
 
 const WfOp embedding_correlate = {
@@ -92,11 +75,7 @@ const WfOp embedding_correlate = {
     .revision = 1,
     .summary = "The Pearson correlation of each vector with each variable.",
     .example = "meaning: {use: embedding.correlate, data: census, vectors: spectrum}",
-    WF_ARGS(
-        Args, WF_PORT(Args, data, "The variables."), WF_PORT(Args, vectors, "The vectors."),
-        WF_PORT(Args, labels,
-                "One row a variable, with the column 'label'. By default, the columns' own labels.",
-                WF_OPTIONAL)),
+    WF_ARGS(Args, WF_PORT(Args, data, "The variables."), WF_PORT(Args, vectors, "The vectors.")),
     WF_RESULTS(Results, WF_RESULT(Results, correlations,
                                   "One row a variable, one column a vector; then labels, if any.")),
     .run = run,
