@@ -1,0 +1,113 @@
+#include "global.h"
+
+enum { MOST_CLASSES = 1000 };
+
+typedef struct {
+    WEIGHTED_FIELDS;
+    const char *column;
+    PERMUTATION_FIELDS;
+} Args;
+
+/* The distinct labels in id order, and each row's place among them. */
+static const WfKeys *classes_of(WfCall *call, const WfTable *data, const char *name, uint32_t *of)
+{
+    const char *const *label = wf_table_text(call, data, name);
+    WfTexts seen = {0};
+    for (size_t i = 0; i < data->rows; i++) {
+        if (!label[i] || !*label[i])
+            wf_fail(call, "'%s' has no class in '%s'; filter such areas out", data->keys->id[i],
+                    name);
+        else if (wf_texts_find(seen, label[i]) < 0)
+            wf_texts_add(call, &seen, label[i]);
+        if (seen.count > MOST_CLASSES)
+            wf_fail(call, "'%s' has over %d classes; for a quantity use Moran's I", name,
+                    MOST_CLASSES);
+        if (wf_failed(call))
+            return NULL;
+        of[i] = (uint32_t)wf_texts_find(seen, label[i]);
+    }
+    const WfKeys *classes = wf_keys_sorted(call, "class", seen.count, seen.item, NULL);
+    for (size_t i = 0; i < data->rows; i++)
+        of[i] = classes->order[of[i]];
+    return classes;
+}
+
+static void add_row(const Args *a, const Pairing *pairing, const double *draws,
+                    Expectation expected, double **column, size_t row)
+{
+    double z = z_of(draws[0], expected);
+    column[VALUE][row] = draws[0] / 2;
+    column[EXPECTED][row] = expected.mean / 2;
+    column[Z][row] = z;
+    column[P][row] = a->permutations ? permutation_p(tails_of(pairing, draws, a->permutations),
+                                                     a->permutations, a->sides)
+                                     : normal_p(z);
+}
+
+static bool run(WfCall *call, const void *args, void *results)
+{
+    const Args *a = args;
+    Field field;
+    if (!field_of(call, WEIGHTED(call, a, "drop"), (WfTexts){0}, &field))
+        return false;
+    const char *name = a->column || !a->data->width ? a->column : a->data->columns[0].name;
+    size_t n = field.data->rows;
+    uint32_t *of = WF_NEW(call, uint32_t, n);
+    const WfKeys *classes = wf_table_column(call, a->data, name ? name : "class")
+                                ? classes_of(call, field.data, name, of)
+                                : NULL;
+    if (!classes)
+        return false;
+    if (classes->count < 2)
+        return wf_fail(call, "'%s' is constant, so it has no spatial pattern to measure", name);
+    WfTexts rows = {0};
+    for (size_t c = 0; c <= classes->count; c++)
+        wf_texts_add(call, &rows, c < classes->count ? classes->id[c] : "(different classes)");
+    WfTable *table = wf_table_new(call, wf_keys_new(call, "class", rows.count, rows.item));
+    double *column[P + 1];
+    for (size_t c = 0; c <= P; c++)
+        column[c] =
+            wf_table_add_numbers(table, (WF_NAMES("joins", "expected", "z", "p"))[c], WF_STATISTIC);
+
+    Pairing pairing = pairing_of(call, field.graph);
+    double *member = WF_NEW(call, double, n),
+           *mixed = WF_NEW(call, double, (size_t)a->permutations + 1);
+    Sums alike = {0};
+    for (size_t c = 0; c < classes->count; c++) {
+        double size = 0;
+        for (size_t i = 0; i < n; i++)
+            size += member[i] = of[i] == c;
+        Sums y = {size * (size - 1), 2 * size * (size - 1), 4 * size * (size - 1) * (size - 1)};
+        alike = (Sums){alike.s0 + y.s0, alike.s1 + y.s1, alike.s2 + y.s2};
+        double *draws = draw_sums(call, &pairing, PRODUCT, member, a->permutations, a->seed);
+        add_row(a, &pairing, draws, under_randomisation(&pairing, y), column, c);
+        for (int p = 0; p <= a->permutations; p++)
+            mixed[p] = (c ? mixed[p] : pairing.sums.s0) - draws[p];
+        wf_release(call, draws);
+    }
+    Expectation expected = under_randomisation(&pairing, alike);
+    expected.mean = pairing.sums.s0 - expected.mean;
+    add_row(a, &pairing, mixed, expected, column, classes->count);
+    wf_finding(call,
+               "%.1f%% of joins are between different classes, where chance would give %.1f%%.",
+               100 * mixed[0] / pairing.sums.s0, 100 * expected.mean / pairing.sums.s0);
+    ((TableResult *)results)->data = table;
+    return true;
+}
+
+const WfOp autocorrelation_joins = {
+    .name = "autocorrelation.joins",
+    .revision = 1,
+    .summary = "Join counts: how often neighbours are of the same class.",
+    .formula = "sum w_ij / 2 over the links with both ends in the class",
+    .citation = "Cliff and Ord (1981), Spatial processes: models and applications",
+    .example =
+        "joins: {use: autocorrelation.joins, data: areas, column: district, graph: touching}",
+    WF_ARGS(Args, WEIGHTED_PARAMS(Args, "Classes, or a table that holds them.", "binary"),
+            WF_PARAM(Args, column, "The column of classes. By default, the first.", WF_OPTIONAL),
+            PERMUTATION_PARAMS(Args)),
+    WF_RESULTS(TableResult,
+               WF_RESULT(TableResult, data,
+                         "For each class, then for unlike neighbours: joins, expected, z and p.")),
+    .run = run,
+};
