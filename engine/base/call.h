@@ -13,6 +13,8 @@ typedef struct {
     size_t failed_chunk;
     WfTexts notes, findings;
     const char *step_name;
+    WfTexts invoked; /* operations, since their code decides the results too */
+    size_t searches; /* for neighbours */
     const char *output_path, *output_name;
     void (*on_progress)(void *listener, double done);
     void *listener;

@@ -7,8 +7,7 @@ static int check(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
     WfTexts arguments = {0};
     if (!parse_options(problems, &check_command, entries, argv, 1, 1, &arguments))
         return WF_EXIT_WRONG;
-    WfLoading loading = {.report = true, .lenient = true};
-    const WfWorkflow *workflow = load_workflow(problems, arguments.item[0], settings, &loading);
+    const WfWorkflow *workflow = load_workflow(problems, arguments.item[0], settings);
     if (!workflow)
         return WF_EXIT_WRONG;
     for (size_t i = 0; i < workflow->notes.count; i++)

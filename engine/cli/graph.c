@@ -72,8 +72,7 @@ static int graph(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
     const Notation *notation = &NOTATIONS[g_strcmp0(format, "mermaid") == 0];
     if (format && strcmp(format, notation->name) != 0)
         return refuse("--format must be dot or mermaid, not '%s'", format);
-    WfLoading loading = {.report = true, .lenient = true};
-    const WfWorkflow *workflow = load_workflow(problems, arguments.item[0], settings, &loading);
+    const WfWorkflow *workflow = load_workflow(problems, arguments.item[0], settings);
     if (!workflow)
         return WF_EXIT_WRONG;
     fputs(notation->opening, stdout);

@@ -5,8 +5,9 @@
 #include "cli/cli.h"
 
 static const Command *const COMMANDS[] = {
-    &run_command,  &check_command, &inspect_command, &graph_command,     &list_command,
-    &help_command, &new_command,   &schema_command,  &reference_command,
+    &run_command,     &check_command, &inspect_command, &graph_command,     &verify_command,
+    &compare_command, &pack_command,  &unpack_command,  &cache_command,     &list_command,
+    &help_command,    &new_command,   &schema_command,  &reference_command,
 };
 
 const Command *command_find(const char *name)

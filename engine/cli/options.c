@@ -48,14 +48,46 @@ bool parse_options(WfProblems *problems, const Command *command, const GOptionEn
            !refuse("%s", call->journal->failure);
 }
 
-const WfWorkflow *load_workflow(WfProblems *problems, const char *name, char **settings,
-                                WfLoading *loading)
+int report_failure(const WfCall *call)
 {
-    for (; settings && *settings; settings++)
-        wf_overrides_add(problems, &loading->overrides, "--set", *settings);
+    refuse("%s", call->journal->failure);
+    return WF_EXIT_FAILED;
+}
+
+bool use_threads(int count)
+{
+    if (count < 0)
+        return !refuse("--threads must be at least 1");
+    wf_threads_set(count);
+    return true;
+}
+
+WfOverrides overrides_of(WfProblems *problems, const char *option, char **texts)
+{
+    WfOverrides overrides = {0};
+    for (; texts && *texts; texts++)
+        wf_overrides_add(problems, &overrides, option, *texts);
+    return overrides;
+}
+
+const WfVariant *load_variants(WfProblems *problems, const char *name, const WfLoading *loading,
+                               char **sweeps, size_t *count)
+{
+    WfOverrides axes = overrides_of(problems, "--sweep", sweeps);
     const WfDocument *document = wf_document_open(problems, name);
-    const WfWorkflow *workflow = document ? wf_workflow_load(problems, document, loading) : NULL;
-    if (!workflow)
+    *count = 0;
+    const WfVariant *variants =
+        document ? wf_variants_load(problems, document, loading, axes, count) : NULL;
+    if (*count == 0)
         report_problems(problems);
-    return workflow;
+    return variants;
+}
+
+const WfWorkflow *load_workflow(WfProblems *problems, const char *name, char **settings)
+{
+    WfLoading loading = {overrides_of(problems, "--set", settings), .report = true,
+                         .lenient = true};
+    size_t count = 0;
+    const WfVariant *variants = load_variants(problems, name, &loading, NULL, &count);
+    return count ? variants[0].workflow : NULL;
 }

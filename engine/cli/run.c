@@ -3,28 +3,33 @@
 static int run(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
 {
     g_auto(GStrv) settings = NULL;
+    g_auto(GStrv) sweeps = NULL;
     g_autofree char *out = NULL, *cache = NULL;
     int threads = 0;
-    gboolean quiet = FALSE, no_report = FALSE, no_cache = FALSE;
+    gboolean quiet = FALSE, no_report = FALSE, no_cache = FALSE, dry_run = FALSE;
     const GOptionEntry entries[] = {
         SET_OPTION(&settings),
+        {"sweep", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &sweeps,
+         "Run once for each value; several make a grid", "NAME=V1,V2"},
         {"out", 'o', 0, G_OPTION_ARG_FILENAME, &out, "Write results here (default: out)", "DIR"},
-        {"threads", 'j', 0, G_OPTION_ARG_INT, &threads, "Use N threads (default: every core)", "N"},
+        THREADS_OPTION(&threads),
+        {"dry-run", 'n', 0, G_OPTION_ARG_NONE, &dry_run, "Show what would run, and why", NULL},
         {"no-cache", 0, 0, G_OPTION_ARG_NONE, &no_cache, "Neither read nor fill the cache", NULL},
-        {"cache-dir", 0, 0, G_OPTION_ARG_FILENAME, &cache, "Keep the cache here", "DIR"},
+        CACHE_OPTION(&cache),
         {"no-report", 0, 0, G_OPTION_ARG_NONE, &no_report, "Skip the report and figures", NULL},
         {"quiet", 'q', 0, G_OPTION_ARG_NONE, &quiet, "Show only notes and errors", NULL},
         {0},
     };
     WfTexts arguments = {0};
-    if (!parse_options(problems, &run_command, entries, argv, 1, 1, &arguments))
+    if (!parse_options(problems, &run_command, entries, argv, 1, 1, &arguments) ||
+        !use_threads(threads))
         return WF_EXIT_WRONG;
-    if (threads < 0)
-        return refuse("--threads must be at least 1");
-    wf_threads_set(threads);
-    WfLoading loading = {.report = !no_report};
-    const WfWorkflow *workflow = load_workflow(problems, arguments.item[0], settings, &loading);
-    return workflow ? wf_run(workflow, &(WfRunOptions){out ? out : "out", quiet}) : WF_EXIT_WRONG;
+    WfLoading loading = {overrides_of(problems, "--set", settings), .report = !no_report};
+    size_t count = 0;
+    const WfVariant *variants =
+        load_variants(problems, arguments.item[0], &loading, sweeps, &count);
+    WfRunOptions options = {out ? out : "out", cache, no_cache, dry_run, !no_report, quiet};
+    return count ? wf_run(variants, count, &options) : WF_EXIT_WRONG;
 }
 
 const Command run_command = {"run", "WORKFLOW", "Run a workflow file or a shipped workflow.", run};

@@ -4,6 +4,7 @@
 #include <wardflow/kdtree.h>
 #include <wardflow/maths.h>
 
+#include "base/call.h"
 #include "numeric/search/search.h"
 #include "numeric/stream.h"
 #include "value/pairs.h"
@@ -69,6 +70,7 @@ static const WfNeighbours *recall_or_search(WfCall *call, const WfDistance *dist
     const WfNeighbours *found = store->load ? store->load(store->context, call, k) : NULL;
     if (found)
         return found;
+    call->journal->searches++;
     found = distance->measure ? wf_stream_best(call, distance, NULL, k)
                               : unsquare(distance, search(call, distance->points, NULL, k));
     if (found && store->save)

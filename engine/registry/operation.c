@@ -214,6 +214,8 @@ const WfResults *wf_invoke(WfCall *call, const char *name, const WfSetting *sett
         wf_fail(call, "no operation '%s'", name);
         return NULL;
     }
+    if (wf_texts_find(call->journal->invoked, operation->op.name) < 0)
+        wf_texts_add(call->journal, &call->journal->invoked, operation->op.name);
     WfSetting *params = NULL;
     size_t count = 0;
     for (const WfSetting *setting = settings;; setting++) {

@@ -3,119 +3,220 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <stdio.h>
+#include <string.h>
 
-#include "run/progress.h"
+#include "run/folder.h"
+#include "run/record/compare.h"
 
-typedef struct {
-    bool needed;
-    size_t *uses; /* for each result, by steps still to run */
-    const void **values;
-} State;
-
-typedef struct {
-    const WfWorkflow *workflow;
-    State *states;
-    const WfStep *step;
-    WfCall *call;
-} Run;
-
-static void execute(void *context)
+static const char *label_of(Job *job, const Course *course, size_t index)
 {
-    Run *run = context;
-    const WfStep *step = run->step;
-    size_t keys = step->operation->keys.count, sources = 0;
-    for (size_t i = 0; i < keys; i++)
-        sources += step->bindings[i].count;
-    WfSetting *settings = wf_step_settings(run->call, step, sources), *next = settings;
-    while (next->key)
-        next++;
-    for (const WfBinding *b = step->bindings; b < step->bindings + keys; b++)
-        for (const WfSource *s = b->sources; s < b->sources + b->count; s++)
-            *next++ =
-                (WfSetting){b->field->name, .value = run->states[s->step->index].values[s->result]};
-    const WfResults *results = wf_operation_run(run->call, step->operation, settings);
-    State *state = &run->states[step->index];
-    for (size_t r = 0; results && r < results->count; r++)
-        if (state->uses[r])
-            wf_keep(run->states, state->values[r] = results->value[r]);
-    for (const WfBinding *b = step->bindings; b < step->bindings + keys; b++)
-        for (const WfSource *s = b->sources; s < b->sources + b->count; s++)
-            if (--run->states[s->step->index].uses[s->result] == 0)
-                wf_release(run->states, run->states[s->step->index].values[s->result]);
+    size_t place = 0, total = 0, width = 0;
+    for (size_t i = 0; i < course->variant->workflow->count; i++)
+        if (course->nodes[i]) {
+            total++;
+            place += i <= index;
+            width = wf_max(width, strlen(course->nodes[i]->step->name));
+        }
+    return wf_format(job, "[%*zu/%zu] %-*s", total > 9 ? 2 : 1, place, total,
+                     (int)wf_min(width, 32), course->variant->workflow->steps[index]->name);
 }
 
-static size_t plan(Run *run)
+static bool has_a_use(const Node *node)
 {
-    const WfWorkflow *workflow = run->workflow;
-    size_t needed = 0;
-    for (size_t i = 0; i < workflow->count; i++) {
-        size_t results = workflow->steps[i]->operation->results.count;
-        run->states[i] =
-            (State){workflow->steps[i]->role != WF_STEP, WF_NEW(run->states, size_t, results),
-                    WF_NEW(run->states, const void *, results)};
-    }
-    for (size_t i = workflow->count; i-- > 0;) {
-        const WfStep *step = workflow->steps[i];
-        needed += run->states[i].needed;
-        for (size_t k = 0; run->states[i].needed && k < step->operation->keys.count; k++)
-            for (size_t s = 0; s < step->bindings[k].count; s++) {
-                WfSource source = step->bindings[k].sources[s];
-                run->states[source.step->index].needed = true;
-                run->states[source.step->index].uses[source.result]++;
-            }
-    }
-    return needed;
+    for (size_t r = 0; r < node->step->operation->results.count; r++)
+        if (node->slots[r].uses && !node->slots[r].value && !node->slots[r].stored)
+            return true;
+    return false;
 }
 
-int wf_run(const WfWorkflow *workflow, const WfRunOptions *options)
+/* Runs the course's steps of the given roles, and those that they turn out to need again. */
+static bool run_steps(Job *job, Course *course, WfStepRole last, const WfSetting *for_report)
+{
+    for (size_t i = 0; i < course->variant->workflow->count; i++) {
+        Node *node = course->nodes[i];
+        if (!node || node->step->role > last || (node->shown && !node->will_run && !node->failure))
+            continue;
+        wf_node_recall(job, node);
+        const char *label = label_of(job, course, i);
+        if (node->account && !node->failure && !has_a_use(node)) {
+            wf_node_show_cached(job, node, label);
+            continue;
+        }
+        WfStepRole role = node->step->role;
+        const char *output =
+            role >= WF_OUTPUT ? wf_format(job, "%s/%s", course->folder, node->step->name) : NULL;
+        if (!node->failure &&
+            wf_node_run(job, node, label, output, role == WF_REPORT ? for_report : NULL))
+            continue;
+        course->failure = node->failure;
+        wf_job_plan(job);
+        if (course->failure)
+            return false;
+        i = SIZE_MAX; /* an entry had gone from the cache: begin again on the new plan */
+    }
+    return true;
+}
+
+static bool finish_course(WfCall *call, Job *job, Course *course, const char *published)
+{
+    if (!run_steps(job, course, WF_OUTPUT, NULL) || !wf_pin(call, course))
+        return false;
+    course->record = wf_record_course(job, course, published);
+    g_autofree char *text = json_dumps(course->record, JSON_COMPACT);
+    if (!run_steps(job, course, WF_REPORT, WF_SETTINGS({"record", text})))
+        return false;
+    if (g_file_test(wf_format(call, "%s/" WF_REPORT_FILE, course->folder), G_FILE_TEST_EXISTS))
+        wf_record_add_output(course->record, course->folder, WF_REPORT_FILE);
+    return wf_record_write(call, course->record, course->folder);
+}
+
+static void run_course(Job *job, Course *course, const WfFolder *folder)
+{
+    const WfVariant *variant = course->variant;
+    const char *below = variant->name ? wf_format(job, "/%s", variant->folder) : "";
+    course->folder = wf_format(job, "%s%s", folder->staging, below);
+    if (variant->name && !job->options->quiet)
+        wf_progress_say(&job->progress, "\n%s", variant->name);
+    for (size_t i = 0; i < variant->workflow->notes.count; i++)
+        wf_progress_say(&job->progress, "note: %s", variant->workflow->notes.item[i]);
+    WfCall *call = wf_call_new(job);
+    if (g_mkdir_with_parents(course->folder, 0777) != 0)
+        course->failure = wf_format(job, "cannot write to %s: %s", folder->path, g_strerror(errno));
+    if (!course->failure &&
+        !finish_course(call, job, course, wf_format(job, "%s%s", folder->path, below)) &&
+        !course->failure)
+        course->failure = call->journal->failure;
+    course->finished = true;
+    if (!course->failure)
+        return;
+    wf_progress_say(&job->progress, "%s%s%s", variant->name ? variant->name : "",
+                    variant->name ? " failed: " : "", course->failure);
+    wf_remove_tree(course->folder);
+    wf_job_plan(job);
+}
+
+static WfFolder *open_folder(WfCall *call, const Job *job)
+{
+    WfTexts names = {0}, inputs = {0};
+    bool sweep = job->courses[0].variant->name != NULL;
+    for (const char *const *name = WF_NAMES(WF_RECORD_FILE, WF_REPORT_FILE, WF_COMPARISON_FILE);
+         sweep && *name; name++)
+        wf_texts_add(call, &names, *name);
+    for (const Course *c = job->courses; c < job->courses + job->course_count; c++) {
+        const char *prefix = sweep ? wf_format(call, "%s/", c->variant->folder) : "";
+        wf_texts_add(call, &names, wf_format(call, "%s" WF_RECORD_FILE, prefix));
+        wf_texts_add(call, &names, wf_format(call, "%s" WF_PINNED_FILE, prefix));
+        for (size_t i = 0; i < c->variant->workflow->count; i++)
+            if (c->nodes[i] && c->nodes[i]->step->role >= WF_OUTPUT)
+                wf_texts_add(call, &names,
+                             wf_format(call, "%s%s", prefix, c->nodes[i]->step->name));
+    }
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, job->files);
+    for (void *path; g_hash_table_iter_next(&each, &path, NULL);)
+        wf_texts_add(call, &inputs, path);
+    wf_texts_add(call, &inputs, job->courses[0].variant->document->path);
+    return wf_folder_open(call, job->options->out, names, inputs);
+}
+
+static bool compare_variants(WfCall *call, Job *job, const WfFolder *folder, const char **summary)
+{
+    WfComparand *runs = WF_NEW(call, WfComparand, job->course_count);
+    for (size_t c = 0; c < job->course_count; c++) {
+        const Course *course = &job->courses[c];
+        runs[c] = (WfComparand){course->variant->name, course->variant->folder, course->folder,
+                                course->failure ? NULL : course->record, course->failure};
+    }
+    json_t *record = wf_record_new(call, job->courses[0].variant->document, job->started);
+    const WfComparison *comparison = wf_compare(call, runs, job->course_count);
+    *summary = comparison ? wf_comparison_text(call, comparison) : NULL;
+    return comparison && wf_comparison_write(call, comparison, record, "variants", folder->staging,
+                                             job->options->report);
+}
+
+static void summarise(Job *job, const char *comparison)
+{
+    const char *out = job->options->out;
+    const json_t *record = job->courses[0].record, *steps = json_object_get(record, "steps");
+    const char *took =
+        wf_duration(job, (double)(g_get_monotonic_time() - job->began) / G_USEC_PER_SEC);
+    putchar('\n');
+    if (comparison) {
+        printf("%s\nRan %s in %s. Each has a folder in %s, beside " WF_COMPARISON_FILE ".\n",
+               comparison, wf_counted(job, job->course_count, "variant"), took, out);
+    } else {
+        WfTexts names = {0};
+        for (size_t s = 0; s < json_array_size(steps); s++) {
+            const json_t *step = json_array_get(steps, s),
+                         *findings = json_object_get(step, "findings");
+            for (size_t f = 0; f < json_array_size(findings); f++)
+                puts(json_string_value(json_array_get(findings, f)));
+            if (json_is_true(json_object_get(step, "output")))
+                wf_texts_add(job, &names, wf_json_get(step, "name"));
+        }
+        wf_texts_add(job, &names, WF_RECORD_FILE);
+        printf("Done in %s. Wrote %s in %s\n", took, wf_list(job, names, 12), out);
+    }
+    const char *report = wf_format(job, "%s/" WF_REPORT_FILE, out);
+    if (job->options->report && g_file_test(report, G_FILE_TEST_EXISTS))
+        printf("Report: %s\n", report);
+}
+
+static void close_cache(Job *job)
+{
+    wf_history_save(job);
+    if (!job->store)
+        return;
+    wf_store_tidy(job->store);
+    if (job->store->trouble)
+        wf_progress_say(&job->progress, "note: not all could be kept in the cache at %s: %s",
+                        job->store->folder, job->store->trouble);
+}
+
+static int carry_out(WfCall *call, Job *job)
+{
+    WfFolder *folder = open_folder(call, job);
+    if (!folder)
+        return WF_EXIT_WRONG;
+    Course **order = wf_job_order(job);
+    size_t failures = 0;
+    for (size_t c = 0; c < job->course_count; c++) {
+        run_course(job, order[c], folder);
+        failures += order[c]->failure != NULL;
+    }
+    close_cache(job);
+    const char *comparison = NULL;
+    if (failures == job->course_count ||
+        (order[0]->variant->name && !compare_variants(call, job, folder, &comparison)) ||
+        !wf_folder_publish(call, folder))
+        return WF_EXIT_FAILED;
+    if (!job->options->quiet)
+        summarise(job, comparison);
+    if (failures)
+        wf_fail(call, "%zu of %s failed", failures, wf_counted(call, job->course_count, "variant"));
+    return failures ? WF_EXIT_FAILED : WF_EXIT_DONE;
+}
+
+int wf_run(const WfVariant *variants, size_t count, const WfRunOptions *options)
 {
     g_autoptr(WfOwner) owner = wf_owner_new();
-    Run run = {workflow, WF_NEW(owner, State, workflow->count), NULL, NULL};
-    WfProgress progress = wf_progress_new(options->quiet);
-    size_t total = plan(&run), done = 0;
-    WfTexts findings = {0}, written = {0};
-    for (size_t i = 0; i < workflow->notes.count; i++)
-        wf_progress_say(&progress, "note: %s", workflow->notes.item[i]);
-    bool failed = false;
-    for (size_t i = 0; i < workflow->count && !failed; i++) {
-        const WfStep *step = run.step = workflow->steps[i];
-        if (!run.states[i].needed)
-            continue;
-        WfJournal *journal = (run.call = wf_call_new(owner))->journal;
-        journal->on_progress = wf_progress_update;
-        journal->listener = &progress;
-        if (step->role >= WF_OUTPUT) {
-            g_mkdir_with_parents(options->out, 0777);
-            journal->output_name = step->name;
-            journal->output_path = wf_format(owner, "%s/.part-%s", options->out, step->name);
-            wf_texts_add(owner, &written, step->name);
-        }
-        wf_progress_begin(&progress,
-                          wf_format(owner, "[%2zu/%zu] %-20s", ++done, total, step->name));
-        size_t refused = wf_memory_guard(execute, &run);
-        if (refused)
-            wf_fail(run.call, "needs another %zu bytes of memory", refused);
-        failed = wf_failed(run.call);
-        wf_progress_end(&progress, failed ? "failed" : NULL);
-        for (size_t n = 0; n < journal->notes.count; n++)
-            wf_progress_say(&progress, "note: step '%s': %s", step->name, journal->notes.item[n]);
-        for (size_t n = 0; n < journal->findings.count; n++)
-            wf_texts_add(owner, &findings, wf_text(owner, journal->findings.item[n]));
-        if (failed)
-            wf_progress_say(&progress, "%s: step '%s': %s", wf_node_place(owner, step->at),
-                            step->name, journal->failure);
-        wf_release(owner, run.call);
+    WfStore *store = options->no_cache ? NULL : wf_store_open(owner, options->cache_dir);
+    if (!store && !options->no_cache) {
+        fputs("wardflow: WARDFLOW_CACHE_LIMIT must be a size, such as 500MB or 10GB\n", stderr);
+        return WF_EXIT_WRONG;
     }
-    for (size_t i = 0; i < written.count; i++) {
-        const char *part = wf_format(owner, "%s/.part-%s", options->out, written.item[i]);
-        if (failed || g_rename(part, wf_format(owner, "%s/%s", options->out, written.item[i])))
-            g_unlink(part);
-    }
-    if (failed)
+    Job *job = wf_job_new(owner, variants, count, options, store);
+    if (!job)
         return WF_EXIT_FAILED;
-    for (size_t i = 0; !options->quiet && i < findings.count; i++)
-        printf("%s\n", findings.item[i]);
-    if (!options->quiet)
-        printf("Wrote %s in %s\n", wf_list(owner, written, SIZE_MAX), options->out);
-    return WF_EXIT_DONE;
+    wf_history_load(job);
+    wf_job_plan(job);
+    if (options->dry_run) {
+        wf_job_print_plan(job);
+        return WF_EXIT_DONE;
+    }
+    WfCall *call = wf_call_new(owner);
+    int status = carry_out(call, job);
+    if (wf_failed(call))
+        wf_progress_say(&job->progress, "wardflow: %s", call->journal->failure);
+    return status;
 }

@@ -1,14 +1,15 @@
-/* Runs a checked workflow and publishes its outputs. */
+/* Runs checked workflows and publishes their outputs. */
 #pragma once
 
-#include "workflow/workflow.h"
+#include "workflow/sweep.h"
 
 enum { WF_EXIT_DONE = 0, WF_EXIT_FAILED = 1, WF_EXIT_WRONG = 2 };
 
 typedef struct {
     const char *out;
-    bool quiet;
+    const char *cache_dir; /* NULL for the user's own */
+    bool no_cache, dry_run, report, quiet;
 } WfRunOptions;
 
-/* Reports on standard error, and returns the exit status. */
-int wf_run(const WfWorkflow *workflow, const WfRunOptions *options);
+/* One workflow, or the named variants of a sweep. Reports as it goes; returns the exit status. */
+int wf_run(const WfVariant *variants, size_t count, const WfRunOptions *options);

@@ -97,3 +97,17 @@ const char *wf_paths_resolve(const void *owner, const WfNode *at, const char *te
         g_string_append_printf(literal, strchr("*?[\\", *c) ? "\\%c" : "%c", *c);
     return add_matches(owner, origin, text, within(owner, literal->str, text), paths);
 }
+
+const char *wf_path_from(const void *owner, const char *folder, const char *path)
+{
+    g_autofree char *from = g_canonicalize_filename(folder, NULL),
+                    *to = g_canonicalize_filename(path, NULL);
+    const char *climb = "";
+    size_t length = strlen(from);
+    while (length > 0 && (strncmp(from, to, length) != 0 || to[length] != '/')) {
+        while (from[--length] != '/')
+            continue;
+        climb = wf_format(owner, "%s../", climb);
+    }
+    return wf_format(owner, "%s%s", climb, to + length + 1);
+}

@@ -12,3 +12,6 @@ bool wf_path_is_inside(const char *path, const char *root);
 
 /* The folder that holds path, with links followed. */
 const char *wf_path_real_folder(const void *owner, const char *path);
+
+/* The way to path from folder. */
+const char *wf_path_from(const void *owner, const char *folder, const char *path);

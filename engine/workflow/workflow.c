@@ -70,7 +70,8 @@ const WfWorkflow *wf_workflow_load(WfProblems *problems, const WfDocument *docum
     bool *used = WF_NEW(problems, bool, loading->overrides.count);
     for (size_t i = 0; i < loading->overrides.count; i++) {
         WfOverride override = loading->overrides.item[i];
-        Given given = {override.name, override.value, override.value, NULL, &used[i], true};
+        Scope *written_in = override.value->origin->root ? &top : NULL;
+        Given given = {override.name, override.value, override.value, written_in, &used[i], true};
         if (check_name(&top, &given))
             wf_givens_put(problems, &top.given, given);
     }

@@ -1,7 +1,9 @@
 """Runs the built program as a user would, in a fresh folder for each test."""
 
 import csv
+import json
 import os
+import shutil
 import subprocess
 import textwrap
 from pathlib import Path
@@ -83,13 +85,14 @@ class Wardflow:
     def run(self, workflow, *options, status=0, **settings):
         """Runs a workflow into a new folder; step__key=value stands for --set step.key=value.
 
-        The result has .out, and .table(name) to read an output.
+        The result has .out, .table(name) to read an output, and .record() for run.json.
         """
         self.runs += 1
         out = self.folder / f"out{self.runs}"
         sets = [f"--set={name.replace('__', '.')}={value}" for name, value in settings.items()]
         done = self("run", workflow, *sets, "--out", out, *options, status=status)
         done.out, done.table = out, lambda name: Table(out / name)
+        done.record = lambda folder="": json.loads((out / folder / "run.json").read_text())
         assert status == 0 or any("sweep" in str(o) for o in options) or not list(out.glob("*"))
         return done
 
@@ -115,3 +118,19 @@ def real_data():
     if not REAL_DATA.is_dir():
         pytest.skip(f"no real data in {REAL_DATA}")
     return REAL_DATA
+
+
+@pytest.fixture
+def own_copy(wardflow):
+    """Runs a copy of the build, and returns a function that "rebuilds" one of its libraries."""
+    built, copy = wardflow.program.parents[1], wardflow.folder / "copy"
+    for part in ("bin", "lib", "share"):
+        shutil.copytree(built / part, copy / part, symlinks=part == "lib")
+    wardflow.program = copy / "bin" / "wardflow"
+    wardflow.env["LD_LIBRARY_PATH"] = str(copy / "lib")
+
+    def rebuild(name):
+        with open(copy / "lib" / name, "ab") as library:
+            library.write(b"\0")
+
+    return rebuild

@@ -1,0 +1,25 @@
+#include <errno.h>
+#include <glib/gstdio.h>
+
+#include "cli/archive.h"
+#include "cli/cli.h"
+#include "run/folder.h"
+
+static int unpack(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
+{
+    WfTexts arguments = {0};
+    if (!parse_options(problems, &unpack_command, NULL, argv, 2, 2, &arguments))
+        return WF_EXIT_WRONG;
+    const char *folder = arguments.item[1];
+    if (g_mkdir(folder, 0777) != 0)
+        return refuse("cannot make the new folder %s: %s", folder, g_strerror(errno));
+    WfCall *call = wf_call_new(problems);
+    if (!extract_pack(call, arguments.item[0], folder)) {
+        wf_remove_tree(folder);
+        return report_failure(call);
+    }
+    printf("Unpacked into %s. 'wardflow verify %s' reruns it.\n", folder, folder);
+    return WF_EXIT_DONE;
+}
+
+const Command unpack_command = {"unpack", "ZIP DIR", "Unpack a pack into a new folder.", unpack};

@@ -1,0 +1,183 @@
+#include "run/folder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "registry/registry.h"
+#include "run/record/record.h"
+
+/* Renaming the first to the second commits a run: after a kill, the next run finishes the move. */
+#define STAGING ".wardflow-staging"
+#define COMMITTED ".wardflow-publishing"
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *walk)
+{
+    g_remove(path);
+    return 0;
+}
+
+void wf_remove_tree(const char *path)
+{
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+const char *wf_temporary_folder(WfCall *call)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *made = g_dir_make_tmp("wardflow-XXXXXX", &error);
+    const char *path = wf_text(call, made);
+    if (!path)
+        wf_fail(call, "%s", error->message);
+    wf_defer(call, (void (*)(void *))wf_remove_tree, (void *)path);
+    return path;
+}
+
+static const char *inside(const void *owner, const char *folder, const char *name)
+{
+    return wf_format(owner, "%s/%s", folder, name);
+}
+
+/* What the folder's record lists, with the record last. */
+static void list_recorded(const void *owner, const char *folder, const char *prefix, WfTexts *names)
+{
+    const json_t *record = wf_record_read(wf_call_new(owner), inside(owner, folder, prefix));
+    const json_t *outputs = json_object_get(record, "outputs");
+    const json_t *variants = *prefix ? NULL : json_object_get(record, "variants");
+    for (size_t i = 0; i < json_array_size(variants); i++) {
+        const char *name = wf_json_get(json_array_get(variants, i), "folder");
+        if (!g_file_test(inside(owner, folder, name), G_FILE_TEST_IS_SYMLINK))
+            list_recorded(owner, folder, inside(owner, name, ""), names);
+    }
+    for (size_t i = 0; i < json_array_size(outputs); i++)
+        wf_texts_add(
+            owner, names,
+            wf_format(owner, "%s%s", prefix, wf_json_get(json_array_get(outputs, i), "name")));
+    if (record)
+        wf_texts_add(owner, names, wf_format(owner, "%s" WF_RECORD_FILE, prefix));
+}
+
+static bool move_contents(WfCall *call, const char *from, const char *to)
+{
+    WfTexts paths = wf_folder_files(call, from, "");
+    const char *record = inside(call, from, WF_RECORD_FILE);
+    if (wf_texts_find(paths, record) >= 0)
+        wf_texts_add(call, &paths, record);
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *path = paths.item[i], *target = inside(call, to, strrchr(path, '/') + 1);
+        if (strcmp(path, record) == 0 && i + 1 < paths.count)
+            continue;
+        bool merge = g_file_test(path, G_FILE_TEST_IS_DIR) &&
+                     !g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
+                     g_file_test(target, G_FILE_TEST_IS_DIR);
+        if (merge ? !move_contents(call, path, target) : g_rename(path, target) != 0)
+            return wf_fail(call, "cannot put %s in place: %s", target, g_strerror(errno));
+    }
+    g_rmdir(from);
+    return true;
+}
+
+/* The old record goes last of the old files, and the new one arrives last, so at any moment the
+ * files in the folder are of one run, and running this again finishes the job. */
+static bool finish_publishing(WfCall *call, const char *path)
+{
+    const char *committed = inside(call, path, COMMITTED);
+    if (!g_file_test(committed, G_FILE_TEST_IS_DIR) ||
+        g_file_test(committed, G_FILE_TEST_IS_SYMLINK))
+        return true;
+    WfTexts old = {0};
+    if (g_file_test(inside(call, committed, WF_RECORD_FILE), G_FILE_TEST_EXISTS))
+        list_recorded(call, path, "", &old);
+    for (size_t i = 0; i < old.count; i++) {
+        g_unlink(inside(call, path, old.item[i]));
+        g_autofree char *parent = g_path_get_dirname(old.item[i]);
+        if (strcmp(parent, ".") != 0)
+            g_rmdir(inside(call, path, parent));
+    }
+    return move_contents(call, committed, path);
+}
+
+static bool check_names(WfCall *call, const WfFolder *folder, WfTexts names, WfTexts inputs)
+{
+    g_autoptr(GHashTable) earlier = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < folder->earlier.count; i++) {
+        struct stat old, input;
+        g_hash_table_add(earlier, (void *)folder->earlier.item[i]);
+        if (lstat(inside(call, folder->path, folder->earlier.item[i]), &old) != 0)
+            continue;
+        for (size_t n = 0; n < inputs.count; n++)
+            if (stat(inputs.item[n], &input) == 0 && input.st_ino == old.st_ino &&
+                input.st_dev == old.st_dev)
+                return wf_fail(call,
+                               "%s is an input of this run, and writing to %s would replace it; "
+                               "choose another --out",
+                               inputs.item[n], folder->path);
+    }
+    for (size_t i = 0; i < names.count; i++) {
+        struct stat status;
+        const char *path = inside(call, folder->path, names.item[i]);
+        g_autofree char *parent = g_path_get_dirname(path);
+        bool diverted =
+            strchr(names.item[i], '/') && lstat(parent, &status) == 0 && !S_ISDIR(status.st_mode);
+        if (diverted ||
+            (lstat(path, &status) == 0 && !g_hash_table_contains(earlier, names.item[i])))
+            return wf_fail(call,
+                           "%s exists, and no run of wardflow wrote it; move it, or choose "
+                           "another --out",
+                           diverted ? parent : path);
+    }
+    return true;
+}
+
+static void close_folder(void *context)
+{
+    const WfFolder *folder = context;
+    wf_remove_tree(folder->staging);
+    if (folder->created)
+        g_rmdir(folder->path);
+    close(folder->lock);
+}
+
+WfFolder *wf_folder_open(WfCall *call, const char *path, WfTexts names, WfTexts inputs)
+{
+    WfFolder *folder = WF_NEW(call, WfFolder, 1);
+    *folder = (WfFolder){wf_text(call, path), inside(call, path, STAGING),
+                         .created = !g_file_test(path, G_FILE_TEST_EXISTS)};
+    folder->lock =
+        g_mkdir_with_parents(path, 0777) ? -1 : open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder->lock < 0) {
+        wf_fail(call, "cannot write to %s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    if (flock(folder->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        close(folder->lock);
+        wf_fail(call, "another run is writing to %s; wait for it, or choose another --out", path);
+        return NULL;
+    }
+    wf_defer(call, close_folder, folder);
+    wf_remove_tree(folder->staging);
+    if (g_mkdir(folder->staging, 0777) != 0)
+        wf_fail(call, "cannot write to %s: %s", path, g_strerror(errno));
+    if (wf_failed(call) || !finish_publishing(call, path))
+        return NULL;
+    list_recorded(call, path, "", &folder->earlier);
+    return check_names(call, folder, names, inputs) ? folder : NULL;
+}
+
+bool wf_folder_publish(WfCall *call, WfFolder *folder)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    bool done = g_rename(folder->staging, inside(call, folder->path, COMMITTED)) == 0
+                    ? finish_publishing(call, folder->path)
+                    : wf_fail(call, "cannot write to %s: %s", folder->path, g_strerror(errno));
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return done;
+}

@@ -1,0 +1,96 @@
+/* Which nodes must run: those that the cache does not know, and those whose values they need. */
+#include <stdio.h>
+#include <string.h>
+
+#include "run/job.h"
+
+static void mark_wanted(Job *job)
+{
+    for (size_t n = 0; n < job->node_count; n++) {
+        Node *node = job->nodes[n];
+        node->wanted = false;
+        for (size_t r = 0; r < node->step->operation->results.count; r++)
+            node->slots[r].uses = 0;
+    }
+    for (const Course *c = job->courses; c < job->courses + job->course_count; c++)
+        for (size_t i = 0; !c->failure && !c->finished && i < c->variant->workflow->count; i++)
+            if (c->nodes[i])
+                c->nodes[i]->wanted = true;
+}
+
+void wf_job_plan(Job *job)
+{
+    mark_wanted(job);
+    for (size_t n = 0; n < job->node_count; n++)
+        if (job->nodes[n]->wanted)
+            wf_node_recall(job, job->nodes[n]);
+    for (size_t n = job->node_count; n-- > 0;) {
+        Node *node = job->nodes[n];
+        node->will_run = node->wanted && !node->account;
+        for (size_t r = 0; r < node->step->operation->results.count; r++) {
+            Slot *slot = &node->slots[r];
+            node->will_run |= slot->uses && !slot->value && !slot->stored;
+            if (!slot->uses)
+                wf_release(job, g_steal_pointer(&slot->value));
+        }
+        node->will_run &= !node->failure;
+        for (size_t i = 0; node->will_run && i < node->input_count; i++)
+            node->inputs[i].node->slots[node->inputs[i].result].uses++;
+    }
+}
+
+static size_t unpacked_size(const WfFileDigest *file)
+{
+    uint32_t stated = 0;
+    FILE *stream = g_str_has_suffix(file->path, ".gz") ? fopen(file->path, "rb") : NULL;
+    if (stream &&
+        (fseek(stream, -4, SEEK_END) != 0 || fread(&stated, sizeof stated, 1, stream) != 1))
+        stated = 0;
+    if (stream)
+        fclose(stream);
+    bool zipped = g_str_has_suffix(file->path, ".zip") || g_str_has_suffix(file->path, ".xlsx");
+    return wf_max(GUINT32_FROM_LE(stated), file->bytes * (zipped ? 5 : 1));
+}
+
+/* Census counts take about three bytes each as text and eight as doubles. A run holds them, a
+ * transformed copy if it makes matrices, and working space of up to as much again. */
+size_t wf_job_estimate(const Job *job)
+{
+    size_t text = 0, copies = 2;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, job->files);
+    for (void *file; g_hash_table_iter_next(&each, NULL, &file);)
+        text += unpacked_size(file);
+    for (size_t n = 0; n < job->node_count; n++) {
+        WfFields results = job->nodes[n]->step->operation->results;
+        if (job->nodes[n]->will_run && results.count && results.item[0]->type == WF_MATRIX)
+            copies = 3;
+    }
+    return 60 * 1000 * 1000 + 3 * text * copies;
+}
+
+void wf_job_print_plan(Job *job)
+{
+    size_t running = 0, steps = 0;
+    for (const Course *c = job->courses; c < job->courses + job->course_count; c++) {
+        if (c->variant->name)
+            puts(c->variant->name);
+        for (size_t i = 0; i < c->variant->workflow->count; i++) {
+            Node *node = c->nodes[i];
+            if (!node || node->shown)
+                continue;
+            node->shown = true;
+            bool output = node->step->role >= WF_OUTPUT;
+            steps += !output;
+            running += !output && node->will_run;
+            printf("  %-6s %-24s %-24s %s\n",
+                   output           ? "write"
+                   : node->will_run ? "run"
+                                    : "cached",
+                   node->step->name, node->step->operation->op.name,
+                   node->will_run && node->reason ? node->reason : "");
+        }
+    }
+    printf("%zu of %s would run. Estimated memory: %s.\n", running, wf_counted(job, steps, "step"),
+           wf_size_text(job, wf_job_estimate(job)));
+}

@@ -1,0 +1,72 @@
+#include <math.h>
+
+#include "run/job.h"
+
+static const size_t LARGEST_SUMMED = 32 << 20;
+static const double NEAR_EQUAL = 1e-6;
+
+json_t *wf_describe_columns(const WfTable *table)
+{
+    static const char *const roles[] = {"plain", "embedding", "class", "statistic"};
+    json_t *columns = json_object();
+    for (const WfColumn *column = table->columns; column < table->columns + table->width; column++)
+        if (column->role != WF_PLAIN && (column->numbers || column->role == WF_CLASS))
+            json_object_set_new(columns, column->name, json_string(roles[column->role]));
+    return json_pack("{so sI so}", "id", wf_json_text(table->keys->name), "rows",
+                     (json_int_t)table->rows, "roles", columns);
+}
+
+static json_t *describe_result(const void *owner, const void *value)
+{
+    json_t *description = json_pack("{ss}", "type", wf_type_name(wf_type(value)));
+    if (wf_serialisable(wf_type(value)) && wf_value_write(value, NULL, NULL) <= LARGEST_SUMMED)
+        json_object_set_new(description, "checksum",
+                            json_string(wf_checksum(owner, wf_value_write, value)));
+    if (wf_type(value) == WF_MATRIX) {
+        const WfMatrix *matrix = value;
+        json_object_set_new(description, "rows", json_integer((json_int_t)matrix->rows));
+        json_object_set_new(description, "variables",
+                            wf_json_texts(wf_column_names(owner, matrix->columns, matrix->width)));
+    }
+    return description;
+}
+
+/* Where a table's rows name an embedding's columns, its first statistic is their eigenvalue. Those
+ * with near-equal eigenvalues are fixed only as a subspace. */
+static void add_subspaces(json_t *groups, const WfTable *vectors, const WfTable *values)
+{
+    const WfColumn *statistic = values->columns;
+    while (statistic < values->columns + values->width && statistic->role != WF_STATISTIC)
+        statistic++;
+    if (statistic == values->columns + values->width || !statistic->numbers ||
+        values->rows > vectors->width)
+        return;
+    json_t *group = NULL;
+    for (size_t i = 1; i < values->rows; i++) {
+        const WfColumn *column = wf_table_find(vectors, values->keys->id[i]);
+        bool tied = column && column->role == WF_EMBEDDING &&
+                    fabs(statistic->numbers[i] - statistic->numbers[i - 1]) <= NEAR_EQUAL;
+        if (tied && !group)
+            json_array_append_new(groups, group = json_pack("[s]", values->keys->id[i - 1]));
+        if (tied)
+            json_array_append_new(group, json_string(column->name));
+        group = tied ? group : NULL;
+    }
+}
+
+json_t *wf_account_new(const void *owner, const WfJournal *journal, const WfResults *results)
+{
+    json_t *made = json_object(), *subspaces = json_array();
+    for (size_t r = 0; r < results->count; r++) {
+        const void *value = results->value[r];
+        if (value)
+            json_object_set_new(made, results->name[r], describe_result(owner, value));
+        if (r > 0 && value && results->value[0] && wf_type(value) == WF_TABLE &&
+            wf_type(results->value[0]) == WF_TABLE)
+            add_subspaces(subspaces, results->value[0], value);
+    }
+    return wf_json_own(owner, json_pack("{so so so so so}", "notes", wf_json_texts(journal->notes),
+                                        "findings", wf_json_texts(journal->findings), "invoked",
+                                        wf_json_texts(journal->invoked), "results", made,
+                                        "subspaces", subspaces));
+}
