@@ -3,8 +3,9 @@
 
 #include <cblas.h>
 #include <complex.h>
+#include <lapacke.h>
 
-enum { VALUES_SHOWN = 5, MOST_SWEEPS = 500 };
+enum { VALUES_SHOWN = 5, MOST_FAINT = 2000 };
 static const double NO_VALUE = 1e-13, REMOTE = 1e-3, FAINT = 1e-6;
 
 Eigenpairs eigenpairs_new(WfCall *call, size_t count, size_t rows)
@@ -73,30 +74,52 @@ static Problem pose(WfCall *call, const Request *request)
     return (Problem){call, request, form, known, n, wf_min((size_t)request->count + 1, n - 1)};
 }
 
+/* The remotest areas whose entries in u are faint, and each row's place among them. */
+static size_t find_faint(const Problem *problem, const double *u, uint32_t *rows, uint32_t *place)
+{
+    size_t n = problem->rows, count = 0;
+    double remote = REMOTE * largest(problem->known, n);
+    for (size_t i = 0; i < n; i++) {
+        place[i] = WF_NO_ROW;
+        count += problem->known[i] < remote;
+    }
+    const uint32_t *order = count ? wf_order(rows, problem->known, n) : NULL;
+    size_t faint = 0;
+    for (size_t r = 0; r < count && faint < MOST_FAINT; r++)
+        if (fabs(u[order[r]]) < FAINT) {
+            place[order[r]] = (uint32_t)faint;
+            rows[faint++] = order[r];
+        }
+    return faint;
+}
+
 /* A remote area's entry in an eigenvector u of S can be smaller than the solver's error, which
- * dividing by the root of its degree would magnify. Such entries are solved from their neighbours.
- */
+ * dividing by the root of its degree would magnify. Such entries are solved anew from the rest, in
+ * the terms of the random walk, where all are of one size. */
 static void mend_faint_entries(const Problem *problem, double value, double *u)
 {
     const WfGraph *s = problem->matrix;
-    double faint = REMOTE * largest(problem->known, s->rows);
-    uint32_t *rows = WF_NEW(problem->call, uint32_t, s->rows);
-    size_t count = 0;
-    for (size_t i = 0; i < s->rows && fabs(value) > FAINT; i++)
-        if (problem->known[i] < faint && fabs(u[i]) < FAINT) {
-            rows[count++] = (uint32_t)i;
-            u[i] = 0;
-        }
-    for (size_t sweep = 0, moved = count; moved && sweep < MOST_SWEEPS; sweep++) {
-        moved = 0;
-        for (const uint32_t *i = rows; i < rows + count; i++) {
-            double sum = 0;
-            for (size_t e = s->start[*i]; e < s->start[*i + 1]; e++)
-                sum += s->weight[e] * u[s->to[e]] / value;
-            moved += fabs(sum - u[*i]) > 1e-14 * fabs(sum);
-            u[*i] = sum;
+    const double *root = problem->known;
+    uint32_t *rows = WF_NEW(problem->call, uint32_t, MOST_FAINT);
+    uint32_t *place = WF_NEW(rows, uint32_t, s->rows);
+    size_t count = fabs(value) > FAINT ? find_faint(problem, u, rows, place) : 0;
+    double *system = wf_alloc(rows, count * count, sizeof *system),
+           *v = WF_NEW(rows, double, count);
+    for (size_t f = 0; f < count; f++) {
+        system[f * count + f] = value;
+        for (size_t e = s->start[rows[f]]; e < s->start[rows[f] + 1]; e++) {
+            uint32_t to = s->to[e];
+            if (place[to] == WF_NO_ROW)
+                v[f] += s->weight[e] / root[rows[f]] * u[to];
+            else
+                system[place[to] * count + f] -= s->weight[e] / root[rows[f]] * root[to];
         }
     }
+    int m = (int)count;
+    if (m &&
+        !LAPACKE_dgesv(LAPACK_COL_MAJOR, m, 1, system, m, WF_NEW(rows, lapack_int, count), v, m))
+        for (size_t f = 0; f < count; f++)
+            u[rows[f]] = v[f] * root[rows[f]];
     wf_release(problem->call, rows);
 }
 

@@ -79,8 +79,11 @@ static size_t connecting_k(WfCall *call, const Args *a, size_t k)
     for (size_t most = most_tried(a->similarity->keys->count);; k *= 4) {
         const WfNeighbours *best = wf_strongest(call, a->similarity, wf_min(k, most));
         size_t rank = best ? connecting_rank(best, a->symmetry == MUTUAL) : 0;
+        bool hopeless = !best || k >= most;
+        for (size_t i = 0; !hopeless && i < best->rows; i++)
+            hopeless = !(best->weight[i * best->k] > 0);
         wf_release(call, best);
-        if (rank || !best || k >= most)
+        if (rank || hopeless)
             return rank;
     }
 }
@@ -90,7 +93,9 @@ static const char *advice(WfCall *call, const Args *a, size_t connecting)
     return connecting
                ? wf_format(call, "The smallest k that connects it is %zu, which k: auto would take",
                            connecting)
-               : wf_format(call, "No k up to %zu connects it; set 'split' to join or largest",
+               : wf_format(call,
+                           "No k up to %zu connects it; set 'split' to join or largest, or widen "
+                           "the kernel if weights are 0",
                            most_tried(a->similarity->keys->count));
 }
 

@@ -35,6 +35,12 @@ def test_bristol_unsymmetrised(wardflow, real_data):
     )
 
 
+def test_a_narrow_gaussian_solves_despite_bristols_remote_areas(wardflow, real_data):
+    narrow = {"similarity__use": "kernel.gaussian", "similarity__bandwidth": 8}
+    run = wardflow.run("diffusion-map", "--no-report", data=real_data / BRISTOL, **narrow)
+    assert run.table("eigenvalues.csv").numbers("residual").max() < 1e-8
+
+
 def test_three_links_connect_bristol(wardflow, real_data):
     assert (
         "k = 3,"

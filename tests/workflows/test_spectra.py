@@ -178,3 +178,12 @@ def test_a_directed_walk_with_two_traps_is_an_error(wardflow):
     rows = [0, 1, 2, 51, 100, 101, 102]
     run = spectrum(wardflow, rows, "arpack", threshold="top_k, k: 2, symmetry: none", status=1)
     assert "make the links symmetric" in run.stderr
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_a_remote_pair_with_a_vector_of_its_own_spoils_no_other(wardflow, solver):
+    x = np.vstack([cloud(), [[14, 0, 0, 0], [14, 11, 0, 0]]])
+    run = spectrum(wardflow, x, solver, kernel="gaussian, bandwidth: 1")
+    w, v = weights(run.table("links.csv"), len(x)), vectors_of(run)
+    assert (v[-2:, 0] ** 2).sum() == pytest.approx(1)
+    np.testing.assert_allclose(w @ v / w.sum(1)[:, None], v * (1 - values_of(run)), atol=1e-8)
