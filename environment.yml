@@ -25,4 +25,5 @@ dependencies:
   - r-leaflet # only for its copy of Leaflet, which is built into the report
   # Named by the pkg-config files of GLib, Cairo and Pango.
   - expat
+  - xorg-xorgproto
   - zlib
