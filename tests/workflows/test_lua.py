@@ -1,5 +1,6 @@
 """Steps written in Lua give NumPy's answers."""
 
+import json
 import shutil
 import textwrap
 
@@ -326,7 +327,7 @@ def test_a_kernels_late_error_names_its_own_step(wardflow):
         "local n = 0\nreturn {kernel = function(d)\nn = n + 1\nassert(n < 999)\nreturn d end}",
     )
     run = wardflow.steps(PIPELINE, "links.csv: network", status=1, similarity__use="late.lua")
-    assert "late.lua:4: assertion failed" in run.stderr
+    assert "step 'similarity': late.lua:4: assertion failed" in run.stderr
 
 
 def test_a_script_is_checked_and_helped_like_any_operation(wardflow):
@@ -385,10 +386,12 @@ def test_a_script_cannot_take_an_operations_name(wardflow):
     assert "already an operation 'standardise.zscore'" in run.stderr
 
 
-def test_editing_a_script_changes_the_answer(wardflow):
-    for factor in (2, 3):
+def test_a_script_is_cached_until_it_is_edited(wardflow):
+    for factor, cached in [(2, False), (2, True), (3, False)]:
         found = step(wardflow, f"return args.data.x1 * {factor}")
         assert found.numbers("answer") == pytest.approx(X[:, 0] * factor)
+        record = json.loads((wardflow.folder / f"out{wardflow.runs}/run.json").read_text())
+        assert next(s["cached"] for s in record["steps"] if s["name"] == "own") == cached
 
 
 def test_hooks_see_inputs_and_results(wardflow):
@@ -413,7 +416,7 @@ def test_a_hook_sees_nil_for_a_result_that_was_not_made(wardflow):
     hooks = "before: 'print(#parts)', after: 'print(a, b)'"
     steps = PIPELINE + f"    own: {{use: ./own.lua, parts: [census, scaled], {hooks}}}"
     errors = wardflow.steps(steps, "b.csv: own.b").stderr
-    assert "'own.before': 2" in errors
+    assert "own.before: 2" in errors
     assert "nil table of 150 x 4" in errors
 
 

@@ -48,14 +48,32 @@ def test_bytecode_is_refused(wardflow):
         "while true do pcall(function() while true do end end) end",
         "pcall(function() while true do end end)",
         "local x <close> = setmetatable({}, {__close = function() while true do end end})",
-        "string.rep('a', 200):match(string.rep('a*', 20) .. 'b')",
-        "table.move({}, 1, 1 << 60, 1)",
     ],
 )
 def test_time_is_limited(wardflow, code):
     wardflow.env["WARDFLOW_LUA_SECONDS"] = "0.2"
     errors = hook(wardflow, code, status=1)
     assert "more than 0.2 s of processor time; WARDFLOW_LUA_SECONDS raises this" in errors
+    assert "step 'census.after'" in errors
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "string.rep('a', 200):match(string.rep('a*', 20) .. 'b')",
+        "table.move({}, 1, 1 << 60, 1)",
+    ],
+)
+def test_a_stuck_library_call_ends_the_program_and_leaves_earlier_results(wardflow, code):
+    out = wardflow.steps(STEPS, "a.csv: census").out
+    earlier = (out / "a.csv").read_bytes()
+    wardflow.env["WARDFLOW_LUA_SECONDS"] = "0.2"
+    done = wardflow("run", "steps.yaml", "--out", out, f"--set=census.after={code}", status=1)
+    assert "step 'census.after'" in done.stderr
+    assert "WARDFLOW_LUA_SECONDS raises this" in done.stderr
+    assert (out / "a.csv").read_bytes() == earlier
+    wardflow("run", "steps.yaml", "--out", out)
+    assert not list(out.glob(".*"))
 
 
 def test_time_is_limited_while_checking_and_on_other_threads(wardflow):
