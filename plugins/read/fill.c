@@ -4,7 +4,7 @@
 
 #include "sheet.h"
 
-enum { TILE = 128, PAGE = 4096, TOUCHED_AT_ONCE = 1 << 22 };
+enum { TILE = 64, CACHE_LINE = 64, PAGE = 4096, TOUCHED_AT_ONCE = 1 << 22 };
 
 typedef enum { SOUND, RAGGED, TOO_LONG, NOT_A_NUMBER, IS_DASH, IS_CENSORED, UNFORESEEN } Fault;
 
@@ -129,6 +129,7 @@ WF_VECTORISED static void fill_numbers(Tile *tile, size_t column)
     bool quick = sheet->options->missing.count == 0, inner = quick && column + 1 < sheet->width;
     for (size_t r = 0, count = tile->count; r < count; r++) {
         const char *at = tile->at[r];
+        __builtin_prefetch(at + CACHE_LINE);
         size_t taken = inner && end - at >= 8 ? short_count(at, separator, &numbers[r]) : 0;
         if (G_LIKELY(taken) || (quick && (taken = plain_number(sheet, column, at, &numbers[r]))))
             tile->at[r] = at + taken;
@@ -174,7 +175,10 @@ static void fill_tile(void *context, WfRange rows)
     const Filler *filler = context;
     Tile tile = {filler, filler->scratch[rows.thread], rows.begin, rows.end - rows.begin};
     memcpy(tile.at, filler->record + rows.begin, tile.count * sizeof *tile.at);
-    for (size_t j = 0; j < filler->sheet->width; j++) {
+    for (size_t j = 0, width = filler->sheet->width; j < width; j++) {
+        /* There are too many columns for the processor to foresee the stores. */
+        for (size_t i = rows.begin; j + 1 < width && filler->numbers[j + 1] && i < rows.end; i += CACHE_LINE / sizeof(double))
+            __builtin_prefetch(filler->numbers[j + 1] + i, 1);
         if (filler->numbers[j])
             fill_numbers(&tile, j);
         else
