@@ -177,7 +177,8 @@ static void fill_tile(void *context, WfRange rows)
     memcpy(tile.at, filler->record + rows.begin, tile.count * sizeof *tile.at);
     for (size_t j = 0, width = filler->sheet->width; j < width; j++) {
         /* There are too many columns for the processor to foresee the stores. */
-        for (size_t i = rows.begin; j + 1 < width && filler->numbers[j + 1] && i < rows.end; i += CACHE_LINE / sizeof(double))
+        for (size_t i = rows.begin; j + 1 < width && filler->numbers[j + 1] && i < rows.end;
+             i += CACHE_LINE / sizeof(double))
             __builtin_prefetch(filler->numbers[j + 1] + i, 1);
         if (filler->numbers[j])
             fill_numbers(&tile, j);
@@ -222,7 +223,7 @@ static const WfKeys *read_keys(Filler *filler)
                       "the id '%s' is repeated; it is also %s %zu. If '%s' is not the id, set "
                       "id=NAME or id=none%s",
                       ids[twice[0]], sheet->layer ? "that of feature" : "on line",
-                      line_of(&sheet->records, sheet->row[twice[0]]) - (sheet->layer != NULL), name,
+                      sheet_place(sheet, sheet->row[twice[0]]), name,
                       sheet->layer ? "" : "; for a long table, set values=NAME");
     return keys;
 }

@@ -59,6 +59,7 @@ static Candidate examine(const Sheet *sheet, size_t column, size_t rows)
         previous = number;
         g_hash_table_add(seen, text);
     }
+    g_hash_table_remove(seen, "");
     return (Candidate){column, g_hash_table_size(seen), 2 * coded > rows, counted + 1 == rows};
 }
 
@@ -83,8 +84,8 @@ static int rank_of(const Choice *choice, const Candidate *c)
     const Field *field = &sheet->field[c->column];
     bool leading = true;
     for (size_t j = 0; j < c->column; j++)
-        leading &= sheet->field[j].kind != AS_NUMBERS;
-    if (c->distinct == 1 && choice->rows > 1)
+        leading &= sheet->field[j].kind != AS_NUMBERS || sheet->field[j].unnamed;
+    if (c->distinct <= 1 && choice->rows > 1)
         return 0;
     if (c->coded && (field->tally.words > 0 || field->tally.padded > 0))
         return 3;

@@ -6,6 +6,14 @@
 
 enum { QUOTED_BYTES = 60 };
 
+size_t sheet_place(const Sheet *sheet, const char *at)
+{
+    size_t feature = 0;
+    while (sheet->layer && feature < sheet->rows && sheet->row[feature] <= at)
+        feature++;
+    return sheet->layer ? feature : line_of(&sheet->records, at);
+}
+
 bool sheet_problem(Sheet *sheet, const char *at, const char *format, ...)
 {
     va_list arguments;
@@ -13,9 +21,9 @@ bool sheet_problem(Sheet *sheet, const char *at, const char *format, ...)
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     WfCall *call = sheet->call;
-    size_t line = at ? line_of(&sheet->records, at) : 0;
+    size_t line = at ? sheet_place(sheet, at) : 0;
     const char *place = !at            ? ""
-                        : sheet->layer ? wf_format(call, ": feature %zu", line - 1)
+                        : sheet->layer ? wf_format(call, ": feature %zu", line)
                                        : wf_format(call, ":%zu", line);
     sheet->problem = wf_format(call, "%s%s: %s", sheet->path, place, cause);
     return false;

@@ -57,6 +57,9 @@ const WfTable *pivot(Sheet *sheet, const WfTable *table);
 /* Records the problem, with the file and the line of `at` (which may be NULL); returns false. */
 bool sheet_problem(Sheet *sheet, const char *at, const char *format, ...) WF_PRINTF(3, 4);
 
+/* The line of a file, or the feature of a map, counting from 1. */
+size_t sheet_place(const Sheet *sheet, const char *at);
+
 WfTexts sheet_names(const Sheet *sheet);
 
 /* The named column; -1, with the problem recorded, if there is none. */

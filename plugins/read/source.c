@@ -88,6 +88,9 @@ static char *real_folder(const char *path)
 /* The engine has allowed only the file that was named, so a link must not lead anywhere else. */
 static bool add_companions(WfCall *call, Source *source)
 {
+    if (!g_str_has_suffix(source->path, ".shp") && !g_str_has_suffix(source->path, ".SHP"))
+        return wf_fail(call, "%s: a Shapefile must be named .shp, or be in a zip archive",
+                       source->path);
     g_autofree char *home = real_folder(source->path);
     for (size_t c = 0; c < G_N_ELEMENTS(COMPANIONS); c++) {
         const char *path = companion_of(call, source->path, COMPANIONS[c]);

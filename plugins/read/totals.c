@@ -44,11 +44,11 @@ static double sum_of(const double *x, size_t count, size_t *largest)
     return sum;
 }
 
-/* In a series that doubles, the last is nearly the sum of the rest. */
-static bool holds(const double *x, size_t count, double value)
+/* Twins are each the sum of the other, and in a series that doubles the last nearly is. */
+static bool adds_up_trivially(const double *x, size_t count, size_t row, bool exactly)
 {
     for (size_t i = 0; i < count; i++)
-        if (x[i] == value)
+        if (i != row && (x[i] == x[row] || (!exactly && 2 * x[i] == x[row])))
             return true;
     return false;
 }
@@ -64,7 +64,7 @@ static bool is_sum_of_others(const WfTable *table, size_t row)
         double own = c->numbers[row],
                gap = fabs(sum_of(c->numbers, table->rows, &largest) - 2 * own);
         columns++;
-        if (gap > 0 && gap <= NEARLY * own && holds(c->numbers, table->rows, own / 2))
+        if (gap <= NEARLY * own && adds_up_trivially(c->numbers, table->rows, row, gap == 0))
             continue;
         near += gap <= NEARLY * own;
         exact += gap <= CLOSELY * own;

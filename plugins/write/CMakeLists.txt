@@ -1,1 +1,1 @@
-wardflow_plugin(write PkgConfig::GLIB PkgConfig::JANSSON)
+wardflow_plugin(write PkgConfig::GLIB PkgConfig::JANSSON GdalLoader)

@@ -1,0 +1,220 @@
+"""Reading and writing shapes. GDAL's own ogr2ogr makes and checks the files."""
+
+import gzip
+import json
+import sqlite3
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from reading import read, refusal, zipped
+
+
+def square(x, y, side):
+    return [[x, y], [x, y + side], [x + side, y + side], [x + side, y], [x, y]]
+
+
+SHAPES = {
+    "007": [[square(0, 50, 3), square(1, 51, 1)[::-1]]],
+    "002": [[square(4, 50, 0.123456789012)], [square(6, 50, 1)]],
+}
+
+
+def collection(shapes=SHAPES, kind="MultiPolygon", **members):
+    features = [
+        {
+            "geometry": {"coordinates": parts, "type": kind},
+            "properties": {"code": code, "name": 'Môn "A"', "share": 0.1 + i / 8},
+            "type": "Feature",
+        }
+        for i, (code, parts) in enumerate(shapes.items())
+    ]
+    return json.dumps({"type": "FeatureCollection", "features": features} | members)
+
+
+def ogr2ogr(wardflow, *arguments):
+    subprocess.run(["ogr2ogr", *arguments], cwd=wardflow.folder, check=True, capture_output=True)
+
+
+def copied(wardflow, name, output="out.geojson", **keys):
+    keys = {f"shapes__{key}": value for key, value in keys.items()}
+    return wardflow.steps(
+        f"shapes: {{use: read.shapes, path: {name}}}", f"{output}: shapes", **keys
+    )
+
+
+def features_of(path):
+    return {f["properties"]["code"]: f for f in json.loads(path.read_text("utf-8"))["features"]}
+
+
+@pytest.fixture
+def folder(wardflow):
+    wardflow.write("in.geojson", collection())
+    return wardflow.folder
+
+
+@pytest.mark.parametrize("name", ["in.geojson", "a.shp", "a.gpkg", "a.fgb", "a.geojsonl"])
+def test_each_format_gives_the_same_shapes_and_table(wardflow, folder, name):
+    if name != "in.geojson":
+        ogr2ogr(
+            wardflow,
+            name,
+            "in.geojson",
+            "-lco",
+            "ENCODING=UTF-8",
+            "-lco",
+            "COORDINATE_PRECISION=15",
+        )
+    features = features_of(copied(wardflow, name).out / "out.geojson")
+    for code, parts in SHAPES.items():
+        found = features[code]["geometry"]["coordinates"]
+        assert [[sorted(ring[1:]) for ring in part] for part in found] == [
+            [sorted(ring[1:]) for ring in part] for part in parts
+        ]
+    assert features["002"]["properties"] == {"code": "002", "name": 'Môn "A"', "share": 0.225}
+    assert sorted(read(wardflow, Path(name)).data["share"]) == ["0.1", "0.225"]
+
+
+def test_packed_maps_are_read(wardflow, folder):
+    ogr2ogr(wardflow, "a.shp", "in.geojson")
+    parts = {f"maps/{path.name}": path.read_bytes() for path in folder.glob("a.*")}
+    for packed in zipped(parts), gzip.compress(collection().encode()):
+        assert read(wardflow, packed, use="shapes").data["name"] == ['Môn "A"'] * 2
+
+
+def test_a_geopackage_keeps_its_system_and_geojson_is_converted(wardflow):
+    crs = {"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::32631"}}
+    wardflow.write("in.geojson", collection({"a1": [500000, 0]}, "Point", crs=crs))
+    point = features_of(copied(wardflow, "in.geojson").out / "out.geojson")["a1"]["geometry"]
+    assert point["coordinates"] == pytest.approx([3, 0])  # the middle of UTM zone 31
+    package = sqlite3.connect(copied(wardflow, "in.geojson", "a.gpkg").out / "a.gpkg")
+    assert package.execute("select srs_id, min_x from gpkg_contents").fetchall() == [(32631, 5e5)]
+
+
+def test_a_missing_system_is_noted_and_can_be_given(wardflow):
+    wardflow.write("in.geojson", collection({"a1": [500000, 0]}, "Point"))
+    assert "has no coordinate system" in copied(wardflow, "in.geojson").stderr
+    point = features_of(copied(wardflow, "in.geojson", crs=32631).out / "out.geojson")["a1"]
+    assert point["geometry"]["coordinates"] == pytest.approx([3, 0])
+
+
+def test_results_are_joined_to_shapes_by_id(wardflow, folder):
+    wardflow.write("data.csv", "code,fid,X,x,geom\n999,1,2,3,p\n002,1,,0.30000000000000004,q\n")
+    steps = """
+        data: {use: read.table, path: data.csv, id: code}
+        shapes: {use: read.shapes, path: in.geojson}
+    """
+    outputs = "a.gpkg: {from: data, shapes: shapes}\nb.geojson: {from: data, shapes: shapes}"
+    run, again = (wardflow.steps(steps, outputs) for _ in range(2))
+    assert "wrote 1 area with no shape: 999" in run.stderr
+    assert "left out 1 shape with no data: 007" in run.stderr
+    rows = sqlite3.connect(run.out / "a.gpkg").execute("select code, X, x_2, geom from a")
+    assert rows.fetchall() == [("999", 2, 3, "p"), ("002", None, 0.1 + 0.2, "q")]
+    ogr2ogr(wardflow, "back.geojson", run.out / "a.gpkg")
+    for path in folder / "back.geojson", run.out / "b.geojson":
+        features = features_of(path)
+        assert features["999"]["geometry"] is None
+        assert np.allclose(features["002"]["geometry"]["coordinates"], SHAPES["002"], atol=1e-14)
+    assert (run.out / "a.gpkg").read_bytes() == (again.out / "a.gpkg").read_bytes()
+    wardflow.write("data.csv", "code,x\nq,1\n")
+    assert "no id of the data" in wardflow.steps(steps, outputs, status=1).stderr
+
+
+def test_a_layer_is_chosen_by_name(wardflow, folder):
+    ogr2ogr(wardflow, "a.gpkg", "in.geojson", "-nln", "wards")
+    ogr2ogr(wardflow, "-update", "a.gpkg", "in.geojson", "-nln", "one", "-limit", "1")
+    assert "layer=NAME: there are" in refusal(wardflow, Path("a.gpkg"), use="shapes")
+    assert read(wardflow, Path("a.gpkg"), use="shapes", layer="one").data["code"] == ["007"]
+
+
+def test_features_may_differ_in_their_properties(wardflow):
+    point = {"type": "Point", "coordinates": [1, 2, 3]}
+    features = [
+        {"type": "Feature", "id": "a", "properties": {"x": 1, "tags": [1, {}]}, "geometry": point},
+        {"type": "Feature", "id": "b", "properties": {"y": 2.5, "x": None}, "geometry": None},
+    ]
+    text = json.dumps({"properties": {"x": 9}, "features": features}, indent=1)
+    run = read(wardflow, text, use="shapes")
+    assert (run.data["id"], run.data["x"], run.data["y"]) == (["a", "b"], ["1", ""], ["", "2.5"])
+    assert "there is no shape for b" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (collection()[:-30], "cut short"),
+        (collection().replace("[6, 50]", "[x, 50]"), "coordinate"),
+        (collection().replace("002", "007"), "feature 2: the id '007' is repeated"),
+        (collection({"a": square(0, 0, 1)}, "LineString"), "the shapes are lines"),
+        ('{"type": "Topology"}', "TopoJSON"),
+        ('{"a":' + "[" * 100_000, "nested more than 64 deep"),
+        ("id,x\na,1\n", "is not a GeoJSON"),
+        (b"SQLite format 3\0" + b"?" * 2000, "data.csv"),
+    ],
+    ids=range(8),
+)
+def test_a_bad_map_is_named(wardflow, text, message):
+    assert message in refusal(wardflow, text, use="shapes", id="code")
+
+
+def test_a_shapefile_cut_short_or_incomplete_is_refused(wardflow, folder):
+    ogr2ogr(wardflow, "a.shp", "in.geojson")
+    (folder / "a.shp").write_bytes((folder / "a.shp").read_bytes()[:-40])
+    assert "a.shp" in refusal(wardflow, Path("a.shp"), use="shapes")
+    (folder / "a.dbf").unlink()
+    assert "needs a.dbf beside it" in refusal(wardflow, Path("a.shp"), use="shapes")
+
+
+def test_no_file_leads_to_another(wardflow, folder):
+    shared = folder / "shared"
+    shared.mkdir()
+    ogr2ogr(wardflow, "shared/a.shp", "in.geojson")
+    (shared / "a.dbf").rename(folder / "private.dbf")
+    (shared / "a.dbf").symlink_to(folder / "private.dbf")
+    source = f"<SrcDataSource>{folder}/in.geojson</SrcDataSource>"
+    virtual = f'<OGRVRTDataSource><OGRVRTLayer name="in">{source}</OGRVRTLayer></OGRVRTDataSource>'
+    for name in "a.vrt", "a.gpkg", "b.dbf":
+        (shared / name).write_text(virtual)
+    for path, status, message in [
+        ("a.shp", 1, "not a link out of it"),
+        ("a.vrt", 1, "is not a GeoJSON"),
+        ("a.gpkg", 1, "is not a GeoJSON"),
+        ("b.dbf", 1, "b.dbf"),
+        (f"/vsisubfile/0,{folder}/in.geojson", 2, "outside the workflow's folder"),
+    ]:
+        steps = f"steps: {{s: {{use: read.shapes, path: '{path}'}}}}"
+        wardflow.write("shared/w.yaml", f"wardflow: 1\n{steps}\noutputs: {{a.csv: s}}")
+        assert message in wardflow.run("shared/w.yaml", status=status).stderr
+
+
+def test_gdal_is_loaded_only_when_it_is_needed(wardflow, folder):
+    def loads_gdal(*command):
+        return "libgdal" in wardflow(*command, env=wardflow.env | {"LD_DEBUG": "files"}).stderr
+
+    ogr2ogr(wardflow, "a.gpkg", "in.geojson")
+    wardflow.write("a.csv", "id,x\na,1\n")
+    assert loads_gdal("inspect", "a.gpkg")
+    for command in (
+        ["list"],
+        ["help", "write.gpkg"],
+        ["check", "diffusion-map"],
+        ["inspect", "a.csv"],
+    ):
+        assert not loads_gdal(*command)
+
+
+@pytest.mark.parametrize(
+    ("path", "key", "areas"),
+    [
+        ("classic/columbus/columbus.shp", "POLYID", 49),
+        ("classic/columbus/columbus.gpkg", "POLYID", 49),
+        ("classic/baltim/baltim.shp", "STATION", 211),
+        ("classic/guerry/Guerry.shp", "CODE_DE", 85),
+        ("camden-2011/Camden_oa11.shp", "OA11CD", 749),
+        ("trafford/oa21_boundaries.geojson", "area_code", 738),
+    ],
+)
+def test_published_boundaries_are_read_with_their_id(wardflow, real_data, path, key, areas):
+    name, ids = next(iter(read(wardflow, real_data / path, use="shapes").data.items()))
+    assert (name, len(ids)) == (key, areas)
