@@ -48,7 +48,7 @@ static WfNeighbours *search(WfCall *call, const WfMatrix *queries, const WfMatri
                             size_t k)
 {
     if (queries->width > WIDEST_FOR_TREE)
-        return wf_tile_search(call, queries, reference, NULL, k);
+        return wf_tile_search(call, NULL, queries, reference, NULL, k);
     const WfMatrix *among = reference ? reference : queries;
     TreeSearch s = {wf_kdtree_new(call, among->cells, among->rows, among->width), queries,
                     !reference, wf_neighbours_new(call, queries->rows, k)};
@@ -162,7 +162,7 @@ const WfNeighbours *wf_strongest(WfCall *call, const WfSimilarity *similarity, s
     if (similarity->shape != WF_DECREASING || (similarity->scale && !scale))
         return wf_stream_best(call, distance, similarity, k);
     WfNeighbours *nearest =
-        scale ? unsquare(distance, wf_tile_search(call, distance->points, NULL, scale, k))
+        scale ? unsquare(distance, wf_tile_search(call, NULL, distance->points, NULL, scale, k))
               : first_neighbours(call, distance, k);
     if (!nearest)
         return NULL;

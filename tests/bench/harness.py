@@ -49,22 +49,22 @@ def job(name):
     return lambda function: JOBS.setdefault(name, function)
 
 
-def timed(function):
+def timed(function, repeats=MOST_REPEATS):
     """(seconds, value). A short job is repeated and its best time taken, which leaves out JIT."""
     times = []
-    while sum(times) < ENOUGH_SECONDS and len(times) < MOST_REPEATS:
+    while sum(times) < ENOUGH_SECONDS and len(times) < repeats:
         began = time.perf_counter()
         value = function()
         times.append(time.perf_counter() - began)
     return min(times), value
 
 
-def command(*arguments, env=None, before=lambda: None):
+def command(*arguments, env=None, before=lambda: None, repeats=MOST_REPEATS):
     """Times a whole wardflow process, repeated like a peer, and measures its peak memory."""
     SCRATCH.mkdir(parents=True, exist_ok=True)
     peak, times = SCRATCH / "peak", []
     line = ["/usr/bin/time", "-f", "%M", "-o", peak, PROGRAM, *map(str, arguments)]
-    while sum(times) < ENOUGH_SECONDS and len(times) < MOST_REPEATS:
+    while sum(times) < ENOUGH_SECONDS and len(times) < repeats:
         before()
         began = time.perf_counter()
         done = subprocess.run(line, env=os.environ | (env or {}), capture_output=True, text=True)
@@ -83,7 +83,7 @@ def wardflow(workflow, *options, warm=False, env=None, **settings):
 
     sets = [f"--set={name.replace('__', '.')}={value}" for name, value in settings.items()]
     line = ["run", workflow, *sets, "--out", out, "--cache-dir", cache, *options]
-    return command(*line, env=env, before=clear)
+    return command(*line, env=env, before=clear, repeats=1 if warm else MOST_REPEATS)
 
 
 def made(name, write):

@@ -5,7 +5,6 @@
 #include <wardflow/maths.h>
 
 #include "numeric/search/shortlist.h"
-#include "numeric/search/tile.h"
 #include "value/pairs.h"
 
 /* Each block meets its nearest blocks first, in rounds, so that reaches shrink early. */
@@ -226,10 +225,10 @@ static void prepare(Search *search, const double *scale, size_t k)
     }
 }
 
-WfNeighbours *wf_tile_search(WfCall *call, const WfMatrix *queries, const WfMatrix *reference,
+WfNeighbours *wf_tile_search(WfCall *call, const Tile *tile, const WfMatrix *queries, const WfMatrix *reference,
                              const double *scale, size_t k)
 {
-    Search search = {.call = call, .tile = wf_tile_choose()};
+    Search search = {.call = call, .tile = tile ? tile : wf_tile_choose()};
     if (!search.tile) {
         wf_fail(call,
                 "WARDFLOW_SIMD is '%s', which this machine cannot run; it may be avx512, avx2 "

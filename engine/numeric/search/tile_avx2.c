@@ -22,6 +22,15 @@ static uint32_t word(const int8_t *group)
     return (uint32_t)(group[0] + SKETCH_LIMIT + ((group[1] + SKETCH_LIMIT) << 8)) * 0x10001U;
 }
 
+/* In assembly, since the tile needs all 16 registers, and GCC shuffles or spills them otherwise. */
+TILE_TARGET static inline void add_products(__m256i *first, __m256i *second, __m256i row, __m256i left, __m256i right)
+{
+    __m256i product;
+    __asm__("vpmaddubsw %4, %2, %3\n\tvpmaddubsw %5, %2, %2\n\tvpaddw %3, %0, %0\n\tvpaddw %2, %1, %1"
+            : "+x"(*first), "+x"(*second), "+&x"(row), "=&x"(product)
+            : "x"(left), "x"(right));
+}
+
 /* Sums stay in 16 bits, which doubles the rate. They wrap on the way, but the true total fits. */
 TILE_TARGET static inline void multiply(const uint32_t *words, size_t groups, const Slice *slice,
                                         Dots *dots)
@@ -31,14 +40,13 @@ TILE_TARGET static inline void multiply(const uint32_t *words, size_t groups, co
     for (size_t r = 0; r < TILE_ROWS; r++)
         for (size_t v = 0; v < 2; v++)
             total[r][v] = _mm256_mullo_epi16(sums[v], offset);
-    for (size_t g = 0; g < groups; g++, columns += 2)
+    for (size_t g = 0; g < groups; g++, columns += 2) {
+        __m256i left = columns[0], right = columns[1];
         for (size_t r = 0; r < TILE_ROWS; r++) {
             __m256i row = _mm256_set1_epi32((int)words[r * groups + g]);
-            for (size_t v = 0; v < 2; v++) {
-                total[r][v] = _mm256_add_epi16(total[r][v], _mm256_maddubs_epi16(row, columns[v]));
-                __asm__("" : "+x"(total[r][v])); /* stops GCC from spilling the totals */
-            }
+            add_products(&total[r][0], &total[r][1], row, left, right);
         }
+    }
     for (size_t r = 0; r < TILE_ROWS; r++)
         for (size_t v = 0; v < 2; v++)
             _mm256_store_si256((__m256i *)dots->of[r] + v, total[r][v]);
