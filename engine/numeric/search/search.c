@@ -12,7 +12,7 @@ static const size_t NEAREST_BLOCKS[] = {1, 8, 64};
 enum {
     ROUNDS = 4,
     CENTRE_WIDTH = 32,
-    FEW = 768, /* coordinates of single pairs that cost as much as a stage of a whole tile */
+    FEW = 384, /* coordinates of single pairs that cost as much as a stage of a whole tile */
 };
 
 typedef struct {
@@ -34,7 +34,7 @@ typedef struct {
     const Sketch *sketch;
     Shortlists *lists;
     uint32_t *row;
-    float *weight; /* at each position: the root of its scale */
+    float *weight, *panel_weight; /* at each position the root of its scale, and their largest */
     size_t query_blocks, first_partner, blocks, round;
     Block *block;
     Workspace *spaces;
@@ -103,8 +103,11 @@ static void take_up(const Search *search, size_t block, Workspace *space)
             size_t lane = p % PANEL, width = sketch_width(sketch, s);
             for (size_t j = 0; j < width; j += sketch->group)
                 *words++ = search->tile->word(slice->cells + j * PANEL + lane * sketch->group);
-            space->terms[s * BLOCK + p] = (Terms){slice->scale[lane], slice->rest[lane],
-                                                  slice->half_square[lane], slice->error[lane]};
+            Terms *terms = &space->terms[s * BLOCK + p], *lead = terms - p % search->tile->rows;
+            *terms = (Terms){slice->scale[lane], slice->rest[lane], slice->half_square[lane], slice->error[lane], 0, 0};
+            float weight = search->weight[block * BLOCK + p];
+            lead->tile_error = terms->error > lead->tile_error ? terms->error : lead->tile_error;
+            lead->tile_weight = weight > lead->tile_weight ? weight : lead->tile_weight;
         }
 }
 
@@ -112,6 +115,8 @@ static void copy_reach(const Search *search, size_t first, size_t count, float *
 {
     for (size_t p = 0; p < count; p++)
         reach[p] = atomic_load_explicit(&search->lists->reach[first + p], memory_order_relaxed);
+    for (size_t p = 0; search->lists->scale && p < count; p++)
+        reach[p] *= search->weight[first + p];
 }
 
 WF_VECTORISED static int32_t dot(const int16_t *a, const int16_t *b, size_t steps)
@@ -134,13 +139,25 @@ static void consider(const Search *search, size_t p, size_t q, float *p_reach, f
     double squared = a->squared_length + b->squared_length - 2 * a->scale * b->scale * overlap;
     double distance = sqrt(squared > 0 ? squared : 0),
            error = a->error + b->error + 1e-6 * distance;
-    double per_weight = 1 / ((double)search->weight[p] * search->weight[q]);
+    float p_weight = search->weight[p], q_weight = search->weight[q];
+    double per_weight = 1 / ((double)p_weight * q_weight);
     float low = (float)((distance - error) * per_weight);
     float high = (float)((distance + error) * per_weight);
-    if (low <= *p_reach)
-        *p_reach = wf_shortlist_offer(search->lists, p, (Candidate){low, high, j}, thread);
-    if (low <= *q_reach && !outline->reference)
-        *q_reach = wf_shortlist_offer(search->lists, q, (Candidate){low, high, i}, thread);
+    if (low * p_weight <= *p_reach)
+        *p_reach = p_weight * wf_shortlist_offer(search->lists, p, (Candidate){low, high, j}, thread);
+    if (low * q_weight <= *q_reach && !outline->reference)
+        *q_reach = q_weight * wf_shortlist_offer(search->lists, q, (Candidate){low, high, i}, thread);
+}
+
+/* Gives every row a first reach, from its own panel. */
+static void meet_within(void *context, WfRange positions)
+{
+    const Search *search = context;
+    float reach[PANEL];
+    copy_reach(search, positions.begin, PANEL, reach);
+    for (size_t q = positions.begin; q < positions.end && search->row[q] != WF_NO_ROW; q++)
+        for (size_t p = positions.begin; p < q; p++)
+            consider(search, p, q, &reach[p % PANEL], &reach[q % PANEL], positions.thread);
 }
 
 static void meet(const Search *search, size_t block, size_t panel, int thread)
@@ -148,24 +165,14 @@ static void meet(const Search *search, size_t block, size_t panel, int thread)
     Workspace *space = &search->spaces[thread];
     size_t first_row = block * BLOCK, first_column = panel * PANEL;
     copy_reach(search, first_column, PANEL, space->column_reach);
-    Sifting sifting = {search->sketch,
-                       panel,
-                       space->words,
-                       space->terms,
-                       space->row_reach,
-                       search->weight + first_row,
-                       space->column_reach,
-                       search->weight + first_column,
-                       BLOCK,
-                       (int)(FEW / search->outline->stride),
-                       space->alive};
+    Sifting sifting = {search->sketch, panel, space->words, space->terms, space->row_reach,
+                       space->column_reach, search->panel_weight[panel], (int)(FEW / search->outline->stride), space->alive};
     if (!search->tile->sift(&sifting))
         return;
     for (size_t r = 0; r < BLOCK; r++)
         for (uint32_t alive = space->alive[r]; alive; alive &= alive - 1) {
             size_t c = (size_t)__builtin_ctz(alive);
-            /* Within one block, each pair comes up twice. */
-            if (first_column + c > first_row + r || panel / PANELS != block)
+            if (panel > (first_row + r) / PANEL) /* within one block, pairs come up twice */
                 consider(search, first_row + r, first_column + c, &space->row_reach[r],
                          &space->column_reach[c], thread);
         }
@@ -187,7 +194,9 @@ static void search_block(void *context, WfRange range)
     }
     size_t total =
         search->first_partner ? queries * (search->blocks - queries) : queries * (queries + 1) / 2;
-    wf_progress(search->call, (double)(atomic_fetch_add(&search->done, met) + met) / (double)total);
+    double done = (double)(atomic_fetch_add(&search->done, met) + met) / (double)total;
+    if (search->round + 1 == ROUNDS) /* the near blocks of the earlier rounds take far longer each */
+        wf_progress(search->call, 0.25 + 0.75 * done);
 }
 
 static void finish_rows(void *context, WfRange positions)
@@ -211,9 +220,11 @@ static void prepare(Search *search, const double *scale, size_t k)
     search->lists = wf_shortlists_new(call, outline, scale, search->row,
                                       search->query_blocks * BLOCK, positions, k);
     search->weight = WF_NEW(outline, float, positions);
-    for (size_t p = 0; p < positions; p++)
-        search->weight[p] =
-            scale && search->row[p] != WF_NO_ROW ? (float)sqrt(scale[search->row[p]]) : 1;
+    search->panel_weight = WF_NEW(outline, float, positions / PANEL);
+    for (size_t p = 0; p < positions; p++) {
+        search->weight[p] = scale && search->row[p] != WF_NO_ROW ? (float)sqrt(scale[search->row[p]]) : 1;
+        search->panel_weight[p / PANEL] = fmaxf(search->panel_weight[p / PANEL], search->weight[p]);
+    }
 
     search->block = WF_NEW(outline, Block, search->blocks);
     wf_parallel(call, search->blocks, 1, find_centre, search);
@@ -241,6 +252,8 @@ WfNeighbours *wf_tile_search(WfCall *call, const Tile *tile, const WfMatrix *que
     search.first_partner = reference ? search.query_blocks : 0;
     search.blocks = search.query_blocks + (reference ? wf_chunks(reference->rows, BLOCK) : 0);
     prepare(&search, scale, k);
+    if (!reference)
+        wf_parallel(call, search.blocks * BLOCK, PANEL, meet_within, &search);
     for (; search.round < ROUNDS; search.round++)
         wf_parallel(call, search.query_blocks, 1, search_block, &search);
     wf_release(call, search.sketch);

@@ -65,10 +65,11 @@ WF_VECTORISED static void sketch_row(const Sketch *sketch, size_t panel, size_t 
         slice->rest[lane] = (float)(sqrt(rest) * whole->scale);
         /* Each of the floats that the bound is made from errs by a roundoff of the squared lengths.
          */
-        double shrink = 1 - 2 * (double)(s + 16) * FLT_EPSILON;
+        double shrink = 1 - 4 * (double)(s + 16) * FLT_EPSILON;
         slice->half_square[lane] =
             (float)(shrink * (kept + rest) * whole->scale * whole->scale / 2);
         slice->error[lane] = (float)((sqrt(lost) * whole->scale + whole->error) * 1.0001);
+        slice->largest_error = fmaxf(slice->largest_error, slice->error[lane]);
     }
 }
 

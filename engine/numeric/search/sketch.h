@@ -19,8 +19,8 @@ typedef struct {
     float scale[PANEL];
     float rest[PANEL];        /* the length of the coordinates still to come */
     float half_square[PANEL]; /* half the squared length, rest included, rounded well down */
-    float error[PANEL];
-    int8_t cells[]; /* `group` coordinates of each row in turn, then the next `group` */
+    float error[PANEL], largest_error;
+    _Alignas(64) int8_t cells[]; /* `group` coordinates of each row in turn, then the next `group` */
 } Slice;
 
 typedef struct {

@@ -63,5 +63,5 @@ TILE_TARGET static inline Floats dots_at(const Dots *dots, size_t row, size_t ve
 
 #include "numeric/search/sift.h"
 
-const Tile wf_tile_avx2 = {"avx2", TILE_GROUP, available, word, sift};
+const Tile wf_tile_avx2 = {"avx2", TILE_GROUP, TILE_ROWS, available, word, sift};
 #endif

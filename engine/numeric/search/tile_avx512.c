@@ -58,5 +58,5 @@ typedef int32_t Words __attribute__((vector_size(64)));
 
 #include "numeric/search/sift.h"
 
-const Tile wf_tile_avx512 = {"avx512", TILE_GROUP, available, word, sift};
+const Tile wf_tile_avx512 = {"avx512", TILE_GROUP, TILE_ROWS, available, word, sift};
 #endif

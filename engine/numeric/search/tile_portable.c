@@ -54,4 +54,4 @@ static inline uint32_t not_negative(Floats floats)
 
 #include "numeric/search/sift.h"
 
-const Tile wf_tile_portable = {"portable", TILE_GROUP, available, word, sift};
+const Tile wf_tile_portable = {"portable", TILE_GROUP, TILE_ROWS, available, word, sift};
