@@ -16,6 +16,7 @@ typedef struct WfOperation {
     size_t args_size, results_size;
     const char *source;                 /* the plugin or script file */
     const struct WfOperation *language; /* for a script, the operation that declared it */
+    bool by_path; /* a script that a step names by its path, so an input of the run */
 } WfOperation;
 
 /* Copies and checks a declaration of the given descriptor sizes. NULL after wf_fail. */

@@ -100,7 +100,7 @@ static Node *node_new(Job *job, const Course *course, const WfStep *step)
         node, json_pack("{so si ss ss so}", "use", wf_json_text(operation->op.name), "revision",
                         operation->op.revision, "code", wf_digest_operation(operation), "build",
                         wf_digest_build(), "params", params));
-    if (operation->language)
+    if (operation->by_path)
         note_file(job, node, operation->source);
     json_array_append(sources, node->recipe);
     for (const WfBinding *b = step->bindings; b < step->bindings + operation->keys.count; b++) {

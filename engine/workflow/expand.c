@@ -101,7 +101,7 @@ static State bind_step(Scope *scope, WfStep *step, Givens keys, bool wanted)
     WfFields fields = step->operation->keys;
     const WfOperation *operation = step->operation;
     bool sound = keep_known_keys(loader, subject,
-                                 operation->language ? operation->source : operation->op.name,
+                                 operation->by_path ? operation->source : operation->op.name,
                                  wf_fields_names(loader->problems, fields), &keys);
     bool all_known = sound;
     for (size_t i = 0; i < fields.count; i++) {

@@ -28,8 +28,10 @@ static Used use_workflow(Scope *scope, const char *subject, const WfNode *use, c
 static Used use_script(Scope *scope, const char *subject, const WfNode *use, const char *path)
 {
     WfCall *call = wf_call_new(scope->loader->problems);
-    const WfOperation *operation = wf_script_load(call, path);
-    if (!operation)
+    WfOperation *operation = (WfOperation *)wf_script_load(call, path);
+    if (operation)
+        operation->by_path = true;
+    else
         wf_problem(scope->loader->problems, use, "%s: %s", subject, call->journal->failure);
     return (Used){.operation = operation};
 }

@@ -43,10 +43,13 @@ static void only_plain_decimals_are_numbers(void **state)
 {
     (void)state;
     double x = 0;
-    for (const char *const *text = WF_NAMES("", "-", ".", "0x10", "nan", "inf", "1O7", "1e", "1e999", "1,5"); *text; text++)
+    for (const char *const *text =
+             WF_NAMES("", "-", ".", "0x10", "nan", "inf", "1O7", "1e", "1e999", "1,5");
+         *text; text++)
         assert_false(wf_number_parse(*text, &x));
     assert_true(wf_number_parse("1e-5", &x) && x == 1e-5);
-    assert_true(wf_number_parse("123456789012345678901234567890", &x) && x == 123456789012345678901234567890.0);
+    assert_true(wf_number_parse("123456789012345678901234567890", &x) &&
+                x == 123456789012345678901234567890.0);
 }
 
 static void moments_hold_at_any_offset_and_scale(void **state)

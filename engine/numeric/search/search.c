@@ -104,7 +104,12 @@ static void take_up(const Search *search, size_t block, Workspace *space)
             for (size_t j = 0; j < width; j += sketch->group)
                 *words++ = search->tile->word(slice->cells + j * PANEL + lane * sketch->group);
             Terms *terms = &space->terms[s * BLOCK + p], *lead = terms - p % search->tile->rows;
-            *terms = (Terms){slice->scale[lane], slice->rest[lane], slice->half_square[lane], slice->error[lane], 0, 0};
+            *terms = (Terms){slice->scale[lane],
+                             slice->rest[lane],
+                             slice->half_square[lane],
+                             slice->error[lane],
+                             0,
+                             0};
             float weight = search->weight[block * BLOCK + p];
             lead->tile_error = terms->error > lead->tile_error ? terms->error : lead->tile_error;
             lead->tile_weight = weight > lead->tile_weight ? weight : lead->tile_weight;
@@ -144,9 +149,11 @@ static void consider(const Search *search, size_t p, size_t q, float *p_reach, f
     float low = (float)((distance - error) * per_weight);
     float high = (float)((distance + error) * per_weight);
     if (low * p_weight <= *p_reach)
-        *p_reach = p_weight * wf_shortlist_offer(search->lists, p, (Candidate){low, high, j}, thread);
+        *p_reach =
+            p_weight * wf_shortlist_offer(search->lists, p, (Candidate){low, high, j}, thread);
     if (low * q_weight <= *q_reach && !outline->reference)
-        *q_reach = q_weight * wf_shortlist_offer(search->lists, q, (Candidate){low, high, i}, thread);
+        *q_reach =
+            q_weight * wf_shortlist_offer(search->lists, q, (Candidate){low, high, i}, thread);
 }
 
 /* Gives every row a first reach, from its own panel. */
@@ -165,8 +172,15 @@ static void meet(const Search *search, size_t block, size_t panel, int thread)
     Workspace *space = &search->spaces[thread];
     size_t first_row = block * BLOCK, first_column = panel * PANEL;
     copy_reach(search, first_column, PANEL, space->column_reach);
-    Sifting sifting = {search->sketch, panel, space->words, space->terms, space->row_reach,
-                       space->column_reach, search->panel_weight[panel], (int)(FEW / search->outline->stride), space->alive};
+    Sifting sifting = {search->sketch,
+                       panel,
+                       space->words,
+                       space->terms,
+                       space->row_reach,
+                       space->column_reach,
+                       search->panel_weight[panel],
+                       (int)(FEW / search->outline->stride),
+                       space->alive};
     if (!search->tile->sift(&sifting))
         return;
     for (size_t r = 0; r < BLOCK; r++)
@@ -195,7 +209,8 @@ static void search_block(void *context, WfRange range)
     size_t total =
         search->first_partner ? queries * (search->blocks - queries) : queries * (queries + 1) / 2;
     double done = (double)(atomic_fetch_add(&search->done, met) + met) / (double)total;
-    if (search->round + 1 == ROUNDS) /* the near blocks of the earlier rounds take far longer each */
+    if (search->round + 1 ==
+        ROUNDS) /* the near blocks of the earlier rounds take far longer each */
         wf_progress(search->call, 0.25 + 0.75 * done);
 }
 
@@ -222,7 +237,8 @@ static void prepare(Search *search, const double *scale, size_t k)
     search->weight = WF_NEW(outline, float, positions);
     search->panel_weight = WF_NEW(outline, float, positions / PANEL);
     for (size_t p = 0; p < positions; p++) {
-        search->weight[p] = scale && search->row[p] != WF_NO_ROW ? (float)sqrt(scale[search->row[p]]) : 1;
+        search->weight[p] =
+            scale && search->row[p] != WF_NO_ROW ? (float)sqrt(scale[search->row[p]]) : 1;
         search->panel_weight[p / PANEL] = fmaxf(search->panel_weight[p / PANEL], search->weight[p]);
     }
 
@@ -236,8 +252,8 @@ static void prepare(Search *search, const double *scale, size_t k)
     }
 }
 
-WfNeighbours *wf_tile_search(WfCall *call, const Tile *tile, const WfMatrix *queries, const WfMatrix *reference,
-                             const double *scale, size_t k)
+WfNeighbours *wf_tile_search(WfCall *call, const Tile *tile, const WfMatrix *queries,
+                             const WfMatrix *reference, const double *scale, size_t k)
 {
     Search search = {.call = call, .tile = tile ? tile : wf_tile_choose()};
     if (!search.tile) {

@@ -14,10 +14,11 @@
 
 #include "numeric/search/tile.h"
 
-/* Gives squared distances; a NULL tile means this machine's best. With no reference, queries are searched among themselves; they may then
- * have a scale, and are ranked by squared distance / (scale_i scale_j). */
-WfNeighbours *wf_tile_search(WfCall *call, const Tile *tile, const WfMatrix *queries, const WfMatrix *reference,
-                             const double *scale, size_t k);
+/* Gives squared distances; a NULL tile means this machine's best. With no reference, queries are
+ * searched among themselves; they may then have a scale, and are ranked by squared distance /
+ * (scale_i scale_j). */
+WfNeighbours *wf_tile_search(WfCall *call, const Tile *tile, const WfMatrix *queries,
+                             const WfMatrix *reference, const double *scale, size_t k);
 
 /* The smallest scale, as a share of the largest, that single precision can carry. */
 #define WF_LEAST_SCALE 1e-8

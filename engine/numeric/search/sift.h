@@ -58,9 +58,9 @@ TILE_INLINE int test_stage(const Sifting *sifting, size_t first, const Terms *te
             Floats so_far = change[v];
             if (before)
                 so_far += total[r][v];
-            total[r][v] = multiply_add(dots_at(dots, r, v) * load(slice->scale, v), scale,
-                                       so_far);
-            Floats margin = multiply_add(rest, load(slice->rest, v), total[r][v]) + larger(limit, column_limit[v]);
+            total[r][v] = multiply_add(dots_at(dots, r, v) * load(slice->scale, v), scale, so_far);
+            Floats margin = multiply_add(rest, load(slice->rest, v), total[r][v]) +
+                            larger(limit, column_limit[v]);
             if (count_them)
                 alive |= not_negative(margin - terms[r].half_square) << v * LANES;
             else if (v == 0)

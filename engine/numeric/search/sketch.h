@@ -20,7 +20,8 @@ typedef struct {
     float rest[PANEL];        /* the length of the coordinates still to come */
     float half_square[PANEL]; /* half the squared length, rest included, rounded well down */
     float error[PANEL], largest_error;
-    _Alignas(64) int8_t cells[]; /* `group` coordinates of each row in turn, then the next `group` */
+    _Alignas(
+        64) int8_t cells[]; /* `group` coordinates of each row in turn, then the next `group` */
 } Slice;
 
 typedef struct {

@@ -16,7 +16,7 @@ typedef struct {
     const uint32_t *words; /* stage by stage, then row by row: a word for each group */
     const Terms *terms;    /* stage by stage, then row by row */
     const float *row_reach, *column_reach; /* each times its own weight */
-    float panel_weight; /* the largest */
+    float panel_weight;                    /* the largest */
     int few;         /* survivors that are cheaper to take one by one than to give another stage */
     uint32_t *alive; /* the result: for each row, a bit for each column still in reach */
 } Sifting;

@@ -23,12 +23,14 @@ static uint32_t word(const int8_t *group)
 }
 
 /* In assembly, since the tile needs all 16 registers, and GCC shuffles or spills them otherwise. */
-TILE_TARGET static inline void add_products(__m256i *first, __m256i *second, __m256i row, __m256i left, __m256i right)
+TILE_TARGET static inline void add_products(__m256i *first, __m256i *second, __m256i row,
+                                            __m256i left, __m256i right)
 {
     __m256i product;
-    __asm__("vpmaddubsw %4, %2, %3\n\tvpmaddubsw %5, %2, %2\n\tvpaddw %3, %0, %0\n\tvpaddw %2, %1, %1"
-            : "+x"(*first), "+x"(*second), "+&x"(row), "=&x"(product)
-            : "x"(left), "x"(right));
+    __asm__(
+        "vpmaddubsw %4, %2, %3\n\tvpmaddubsw %5, %2, %2\n\tvpaddw %3, %0, %0\n\tvpaddw %2, %1, %1"
+        : "+x"(*first), "+x"(*second), "+&x"(row), "=&x"(product)
+        : "x"(left), "x"(right));
 }
 
 /* Sums stay in 16 bits, which doubles the rate. They wrap on the way, but the true total fits. */

@@ -86,8 +86,8 @@ static void pin_step(const Pinning *p, const WfWorkflow *workflow, const WfStep 
                                   : wf_pinned_name(p->call, step->name));
     if (!output)
         g_string_append_printf(text, "    use: %s\n",
-                               operation->language ? pin_file(p, step, "use", 0, operation->source)
-                                                   : operation->op.name);
+                               operation->by_path ? pin_file(p, step, "use", 0, operation->source)
+                                                  : operation->op.name);
     for (size_t k = 0; k < operation->keys.count; k++) {
         const char *value = pin_value(p, step, &step->bindings[k]);
         if (value)

@@ -92,7 +92,7 @@ static void add_input(Job *job, json_t *inputs, const char *parameter, const cha
 
 static void add_inputs(Job *job, json_t *inputs, const WfStep *step, const char *published)
 {
-    if (step->operation->language)
+    if (step->operation->by_path)
         add_input(job, inputs, wf_pinned_parameter(job, step, "use", 0), step->operation->source,
                   published, true);
     for (const WfBinding *b = step->bindings; b < step->bindings + step->operation->keys.count; b++)

@@ -80,20 +80,28 @@ def national():
     for tile, target in (("avx2", 5), ("portable", 2)):
         forced = wardflow("diffusion-map", data=path, env={"WARDFLOW_SIMD": tile})
         assert (eigenvalues(forced) > 0).all()
-        yield Row(f"Neighbours, {tile} path", forced.step("network"), "faiss", faiss_seconds, target)
+        yield Row(
+            f"Neighbours, {tile} path", forced.step("network"), "faiss", faiss_seconds, target
+        )
 
 
 @job("diffusion/cities")
 def cities():
     yield side_by_side("Bristol, 3,646 x 336", DATA / "bristol/oa21_counts.csv", 2)[0]
-    yield side_by_side("Liverpool, 1,624 x 336, k = 100", DATA / "liverpool/oa21_counts.csv.gz", 2, 100)[0]
-    yield side_by_side("Camden, 749 x 2,504, k = 5", DATA / "camden-2011/oa11_all_tables.csv.gz", 2, 5)[0]
+    yield side_by_side(
+        "Liverpool, 1,624 x 336, k = 100", DATA / "liverpool/oa21_counts.csv.gz", 2, 100
+    )[0]
+    yield side_by_side(
+        "Camden, 749 x 2,504, k = 5", DATA / "camden-2011/oa11_all_tables.csv.gz", 2, 5
+    )[0]
 
 
 @job("diffusion/shapes")
 def other_shapes():
     def percentages(columns):
-        return lambda path: pl.read_csv(inputs.national_60())[:50_000, : columns + 1].write_csv(path)
+        return lambda path: pl.read_csv(inputs.national_60())[:50_000, : columns + 1].write_csv(
+            path
+        )
 
     def noise(path):
         cells = pl.DataFrame(np.random.default_rng(1).normal(size=(30_000, 200)).round(4))
