@@ -7,9 +7,13 @@
 #include "grid.h"
 
 enum { CANDIDATES = 16, QUERIES = 64 };
+enum { FREE, CHAINED, STALLED };
+
+static const double ROUNDING = 1e-5; /* covers that of single precision */
 
 typedef struct {
     size_t count;
+    size_t priced_at; /* the number of live clusters then; 0 if the costs are not to be trusted */
     double floor;
     uint32_t cluster[CANDIDATES]; /* cheapest first */
     double cost[CANDIDATES];
@@ -22,7 +26,10 @@ typedef struct {
     double *mass;
     const Grid *grid;
     uint32_t *merged_into;
+    size_t *changed_at; /* the number of live clusters after its last merge */
     Shortlist *shortlists;
+    uint32_t *waiting; /* for a search */
+    size_t waiting_count;
 
     /* The live clusters, packed into panels. */
     size_t live;
@@ -78,57 +85,74 @@ static void offer_again(const Forest *f, uint32_t cluster, const Shortlist *old,
     }
 }
 
-/* The list's floor in the grid's terms, rounded up. */
-static float limit_of(const Forest *f, const Shortlist *list)
+typedef float Floats __attribute__((vector_size(PANEL * sizeof(float)), aligned(sizeof(float))));
+typedef int32_t Lanes __attribute__((vector_size(sizeof(Floats))));
+
+static inline bool any_lane(const Lanes *lanes)
 {
-    return (float)(list->floor / f->unit * f->grid->scale * f->grid->scale * (1 + 1e-5));
+    typedef int64_t Half __attribute__((vector_size(sizeof(Lanes) / 2), may_alias));
+    Half either = ((const Half *)lanes)[0] | ((const Half *)lanes)[1];
+    return either[0] | either[1];
 }
 
-typedef float Floats __attribute__((vector_size(PANEL * sizeof(float)), aligned(sizeof(float))));
-typedef int64_t Flags __attribute__((vector_size(PANEL * sizeof(float))));
-
-/* Makes new lists for the clusters at some places, by looking at every live cluster. */
-WF_VECTORISED static void search(void *context, WfRange places)
+/* Offers every live cluster to these clusters' lists: at its cost, or at the grid's bound of it. */
+WF_VECTORISED static void scan(const Forest *f, const uint32_t *cluster, size_t count, bool exactly)
 {
-    const Forest *f = context;
     const Grid *grid = f->grid;
-    size_t count = places.end - places.begin;
-    const uint32_t *cluster = f->cluster_at + places.begin;
-    const Word *rows[QUERIES];
-    float limit[QUERIES], distance[QUERIES][PANEL];
+    const Word *rows[QUERIES] = {0};
+    float limit[QUERIES], own[QUERIES], distance[QUERIES][PANEL], error = grid->error;
+    double to_cost = f->unit / grid->scale / grid->scale * (1 - ROUNDING);
     for (size_t q = 0; q < count; q++) {
         rows[q] = grid_row(grid, cluster[q]);
-        f->shortlists[cluster[q]] = (Shortlist){.floor = INFINITY};
-        limit[q] = INFINITY;
+        own[q] = f->lightness[f->place_of[cluster[q]]];
+        f->shortlists[cluster[q]] = (Shortlist){.floor = limit[q] = INFINITY};
     }
     for (size_t first = 0; first < f->live; first += PANEL) {
         grid_measure(grid, rows, count, panel_at(grid, f->panels, first / PANEL), distance);
         Floats lightness = *(const Floats *)(f->lightness + first);
         for (size_t q = 0; q < count; q++) {
-            Floats gap = *(const Floats *)distance[q] - grid->error;
-            Floats room = (lightness + f->lightness[places.begin + q]) * limit[q];
-            Flags near = (Flags)((gap * gap < room) | ((gap <= 0) & (room > 0)));
-            if (!(near[0] | near[1] | near[2] | near[3]))
+            Floats gap = *(const Floats *)distance[q] - error, both = lightness + own[q];
+            gap = (Floats)((Lanes)gap & (gap > 0));
+            Lanes near = gap * gap < both * limit[q];
+            if (!any_lane(&near))
                 continue;
             Shortlist *list = &f->shortlists[cluster[q]];
             for (size_t l = 0; l < wf_min(PANEL, f->live - first); l++) {
                 uint32_t other = f->cluster_at[first + l];
-                if (other != cluster[q] && (gap[l] <= 0 || gap[l] * gap[l] < room[l]))
-                    offer(list, other, cost_of(f, cluster[q], other));
+                if (near[l] && other != cluster[q])
+                    offer(list, other, exactly ? cost_of(f, cluster[q], other) : gap[l] * gap[l] / both[l] * to_cost);
             }
-            limit[q] = list->floor > 0 ? fmaxf(limit_of(f, list), 1e-20F) : 0;
+            limit[q] = (float)(list->floor / to_cost) + (list->floor > 0 ? 1e-20F : 0);
         }
     }
 }
 
-static const Shortlist *nearest(Forest *f, uint32_t cluster)
+/* Prices a list afresh. False if nothing on it is sure to be the nearest. */
+static bool refresh(const Forest *f, uint32_t cluster)
 {
     Shortlist *list = &f->shortlists[cluster], old = *list;
     list->count = 0;
     offer_again(f, cluster, &old, list);
-    if (list->count == 0)
-        search(f, (WfRange){f->place_of[cluster], f->place_of[cluster] + 1});
-    return list;
+    list->priced_at = f->live;
+    return list->count > 0;
+}
+
+/* Makes new lists for some of the waiting clusters. */
+static void search(void *context, WfRange range)
+{
+    const Forest *f = context;
+    scan(f, f->waiting + range.begin, range.end - range.begin, false);
+    for (const uint32_t *c = f->waiting + range.begin; c < f->waiting + range.end; c++)
+        if (!refresh(f, *c))
+            scan(f, c, 1, true);
+}
+
+/* The cluster's list, with its nearest neighbour first; or NULL if it must wait for a search. */
+static const Shortlist *nearest(const Forest *f, uint32_t cluster)
+{
+    const Shortlist *list = &f->shortlists[cluster];
+    bool stands = list->count && f->changed_at[list->cluster[0]] >= list->priced_at && list->priced_at;
+    return stands || refresh(f, cluster) ? list : NULL;
 }
 
 static void put(Forest *f, uint32_t cluster, size_t place)
@@ -150,6 +174,7 @@ static WfMerge merge(Forest *f, uint32_t a, uint32_t b)
     grid_round(f->grid, centre, grid_row(f->grid, a));
     put(f, a, f->place_of[a]);
     put(f, f->cluster_at[--f->live], f->place_of[b]);
+    f->changed_at[a] = f->changed_at[b] = f->live;
 
     /* By Lance and Williams's formula, the cost to a cluster on neither list is a weighted mean of
      * two terms that are no less than these. */
@@ -158,30 +183,57 @@ static WfMerge merge(Forest *f, uint32_t a, uint32_t b)
                                       of_a.floor + of_b.floor - cost)};
     offer_again(f, a, &of_a, list);
     offer_again(f, a, &of_b, list);
+    list->priced_at = f->live;
     return (WfMerge){a, b, .increase = cost, .size = mass};
 }
 
-static void follow_chains(Forest *f, WfMerge *merges)
+/* Follows nearest neighbours from a cluster, merging mutual ones, until the chain is used up or
+ * comes to a cluster that must wait. Then the whole chain waits. */
+static WfMerge *follow_chain(Forest *f, uint32_t start, uint32_t *chain, uint8_t *state, WfMerge *merges)
 {
-    size_t n = f->live, length = 0;
-    uint32_t *chain = WF_NEW(f->call, uint32_t, n);
-    bool *chained = WF_NEW(f->call, bool, n);
-    while (f->live > 1) {
-        if (length == 0)
-            chained[chain[length++] = f->cluster_at[f->live - 1]] = true;
+    size_t length = 0;
+    state[chain[length++] = start] = CHAINED;
+    while (length > 0 && f->live > 1) {
         uint32_t tip = chain[length - 1], before = chain[length > 1 ? length - 2 : 0];
         const Shortlist *list = nearest(f, tip);
-        uint32_t next = list->cluster[0];
-        if (length == 1 || (!chained[next] && list->cost[0] < cost_of(f, tip, before))) {
-            chained[chain[length++] = next] = true;
-            continue;
+        if (!list) {
+            f->waiting[f->waiting_count++] = tip;
+            break;
         }
-        length -= 2;
-        chained[tip] = chained[before] = false;
-        *merges++ = merge(f, (uint32_t)wf_min(tip, before), (uint32_t)wf_max(tip, before));
-        if (f->live % 1024 == 0)
-            wf_progress(f->call, 1 - 0.5 * (double)f->live / (double)n);
+        uint32_t next = list->cluster[0];
+        if (length > 1 && (state[next] == CHAINED || list->cost[0] >= cost_of(f, tip, before))) {
+            length -= 2;
+            state[tip] = state[before] = FREE;
+            *merges++ = merge(f, (uint32_t)wf_min(tip, before), (uint32_t)wf_max(tip, before));
+        } else if (state[next] == STALLED) {
+            break;
+        } else {
+            state[chain[length++] = next] = CHAINED;
+        }
     }
+    while (length > 0)
+        state[chain[--length]] = STALLED;
+    return merges;
+}
+
+/* Searches are saved up, since they are far quicker many at a time. */
+static bool merge_all(Forest *f, WfMerge *merges)
+{
+    size_t n = f->live;
+    uint32_t *chain = WF_NEW(f->call, uint32_t, n);
+    uint8_t *state = WF_NEW(f->call, uint8_t, n);
+    while (f->live > 1) {
+        f->waiting_count = 0;
+        for (uint32_t c = 0; c < n; c++)
+            state[c] = FREE;
+        for (uint32_t c = 0; c < n; c++)
+            while (f->merged_into[c] == c && state[c] == FREE)
+                merges = follow_chain(f, c, chain, state, merges);
+        if (!wf_parallel(f->call, f->waiting_count, QUERIES, search, f))
+            return false;
+        wf_progress(f->call, 1 - 0.5 * (double)f->live / (double)n);
+    }
+    return true;
 }
 
 /* Puts merges in order of cost, each after those that made its parts, and numbers the nodes. */
@@ -216,20 +268,21 @@ bool agglomerate(WfCall *call, WfMatrix *centres, double *mass, WfMerge *merges)
                 .mass = mass,
                 .grid = grid,
                 .merged_into = WF_NEW(call, uint32_t, n),
-                .shortlists = WF_NEW(call, Shortlist, n),
+                .changed_at = WF_NEW(call, size_t, n), .shortlists = WF_NEW(call, Shortlist, n), .waiting = WF_NEW(call, uint32_t, n),
                 .live = n,
                 .panels = panels_new(call, grid, n),
                 .cluster_at = WF_NEW(call, uint32_t, n),
                 .place_of = WF_NEW(call, uint32_t, n),
                 .lightness = WF_NEW(call, float, n + PANEL)};
-    for (size_t i = 0; i < n; i++)
+    for (size_t i = 0; i < n; i++) {
         f.unit = fmax(f.unit, mass[i]);
+        f.changed_at[i] = n;
+    }
     for (uint32_t i = 0; i < n; i++)
         put(&f, f.merged_into[i] = i, i);
-    if (!wf_parallel(call, n, QUERIES, search, &f))
-        return false;
     WfMerge *found = WF_NEW(call, WfMerge, n);
-    follow_chains(&f, found);
+    if (!merge_all(&f, found))
+        return false;
     sort_merges(call, found, n, merges);
     return true;
 }

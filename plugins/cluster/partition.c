@@ -6,9 +6,11 @@
  * Hartigan's rule is the same search with each distance scaled for the size of its class. */
 #include "partition.h"
 
+#include <glib.h>
 #include <string.h>
 
-enum { BLOCK = 512, MOST_GROUPS = 128, MOST_PASSES = 10000, DOUBLES_IN_LINE = 8 };
+enum { BLOCK = 512, MOST_GROUPS = 128, MOST_PASSES = 10000, REGROUP_AFTER = 4 };
+enum { DOUBLES_IN_LINE = 8, AHEAD = 4 }; /* for fetching rows before they are needed */
 
 static const double LEAST_GAIN = 1e-12; /* so that rounding cannot send an area to and fro */
 static const double AGEING = 1 + 1e-6;  /* covers the rounding of a stored bound */
@@ -16,6 +18,11 @@ static const double AGEING = 1 + 1e-6;  /* covers the rounding of a stored bound
 typedef struct {
     uint32_t row, to;
 } Move;
+
+typedef struct {
+    double travel;
+    uint16_t whole; /* rounded down, and wrapped */
+} Age;
 
 struct Partition {
     Problem p;
@@ -28,13 +35,15 @@ struct Partition {
     size_t *members;
     double *mass, *sums, *centres;
     double *surveyed; /* the centres when the bounds were last aged */
+    bool *moved;      /* since then */
     double *travel;
+    float *growth; /* the same, rounded up */
     float *leave, *join; /* bounds on the factors of distance from one's own class, and to others */
     Word *rows, *panels;
 
-    double *group_travel;
-    float *upper; /* by area */
-    float *lower; /* by block, group and area */
+    Age *ages;       /* by group */
+    float *upper;    /* by area */
+    uint16_t *lower; /* by block, group and area; see bound_of */
     Move *moves;  /* by block */
     size_t *move_count;
 };
@@ -53,14 +62,14 @@ Partition *partition_new(const void *owner, const Problem *p)
                      .sums = WF_NEW(s, double, cells),
                      .centres = WF_NEW(s, double, cells),
                      .surveyed = WF_NEW(s, double, cells),
-                     .travel = WF_NEW(s, double, k),
+                     .moved = WF_NEW(s, bool, k), .travel = WF_NEW(s, double, k), .growth = WF_NEW(s, float, k),
                      .leave = WF_NEW(s, float, k),
                      .join = WF_NEW(s, float, k + PANEL),
                      .rows = WF_NEW(s, Word, k * p->grid->stride),
                      .panels = panels_new(s, p->grid, k),
-                     .group_travel = WF_NEW(s, double, groups),
+                     .ages = WF_NEW(s, Age, groups),
                      .upper = WF_NEW(s, float, n),
-                     .lower = WF_NEW(s, float, blocks *groups *BLOCK),
+                     .lower = WF_NEW(s, uint16_t, blocks *groups *BLOCK),
                      .moves = WF_NEW(s, Move, n),
                      .move_count = WF_NEW(s, size_t, blocks)};
     for (size_t i = 0; i < n; i++)
@@ -68,7 +77,22 @@ Partition *partition_new(const void *owner, const Problem *p)
     return s;
 }
 
-static float *lower_bound(const Partition *s, size_t row, size_t group)
+/* Lower bounds are most of the memory that a pass reads, so they are whole grid units, added to
+ * the group's age in 16 bits that wrap. A pass renews every bound that has aged below zero, and no
+ * pass ages one by more than 15 bits, so the difference is never ambiguous. */
+static int16_t bound_of(uint16_t stored, uint16_t age)
+{
+    return (int16_t)(uint16_t)(stored - age);
+}
+
+/* Rounds down, and takes one more off for the fraction of the age. */
+static uint16_t to_store(float bound, uint16_t age)
+{
+    float held = bound < 0 ? 0 : bound < INT16_MAX ? bound : INT16_MAX;
+    return (uint16_t)((int32_t)held - 1 + age);
+}
+
+static uint16_t *lower_bound(const Partition *s, size_t row, size_t group)
 {
     return s->lower + (row / BLOCK * s->groups + group) * BLOCK + row % BLOCK;
 }
@@ -129,7 +153,8 @@ static void move_area(Partition *s, Move move)
     count_in(s, move.row, move.to, 1);
     s->label[move.row] = move.to;
     s->upper[move.row] = INFINITY;
-    *lower_bound(s, move.row, from / s->group_size) = -INFINITY;
+    size_t group = from / s->group_size;
+    *lower_bound(s, move.row, group) = to_store(0, s->ages[group].whole);
 }
 
 /* Hartigan's moves are made one at a time, each only if it still helps. */
@@ -199,10 +224,14 @@ static void survey(Partition *s)
         s->leave[c] = mass > most ? (float)sqrt(mass / (mass - most)) : INFINITY;
         if (s->hartigan && s->members[c] == 1)
             s->leave[c] = 1; /* it cannot leave, so any factor will do */
+        s->moved[c] = step > 0;
         s->travel[c] += step;
+        s->growth[c] = (float)(s->travel[c] * AGEING);
         farthest = fmax(farthest, step + shrinkage * 2 * GRID_RADIUS);
         if ((c + 1) % s->group_size == 0 || c + 1 == s->p.k) {
-            s->group_travel[c / s->group_size] += farthest;
+            Age *age = &s->ages[c / s->group_size];
+            age->travel += fmin(farthest, INT16_MAX - 1);
+            age->whole = (uint16_t)(uint64_t)age->travel;
             farthest = 0;
         }
     }
@@ -218,7 +247,7 @@ static float set_upper(const Partition *s, size_t row, float distance)
 }
 
 /* The cheapest class, by doubles, ties to the first. Tightens the bounds on the way. */
-static uint32_t cheapest_class(const Partition *s, size_t row)
+static uint32_t cheapest_class(const Partition *s, size_t row, size_t likeliest_group)
 {
     const Grid *grid = s->p.grid;
     const Word *point = grid_row(grid, row);
@@ -226,10 +255,12 @@ static uint32_t cheapest_class(const Partition *s, size_t row)
     double squared = squared_to(s, row, own), least = factor(s, row, own) * squared;
     set_upper(s, row, (float)(sqrt(squared) * grid->scale) + GRID_SLACK);
     float reach = (float)(sqrt(least) * grid->scale) + GRID_SLACK, distance[1][PANEL];
-    for (size_t g = 0; g < s->groups; g++) {
-        float *lower = lower_bound(s, row, g), nearest = INFINITY;
-        if (*lower - s->group_travel[g] * AGEING > reach)
+    uint16_t *bounds = lower_bound(s, row, 0);
+    for (size_t turn = 0; turn < s->groups; turn++) {
+        size_t g = turn == 0 ? likeliest_group : turn - (turn <= likeliest_group);
+        if ((float)bound_of(bounds[g * BLOCK], s->ages[g].whole) > reach)
             continue;
+        float nearest = INFINITY;
         for (size_t c = g * s->group_size; c < wf_min((g + 1) * s->group_size, s->p.k); c++) {
             if (c % PANEL == 0)
                 grid_measure(grid, &point, 1, panel_at(grid, s->panels, c / PANEL), distance);
@@ -246,7 +277,7 @@ static uint32_t cheapest_class(const Partition *s, size_t row)
             }
             nearest = low < nearest ? low : nearest;
         }
-        *lower = (float)(nearest + s->group_travel[g]);
+        bounds[g * BLOCK] = to_store(nearest, s->ages[g].whole);
     }
     return best;
 }
@@ -254,22 +285,33 @@ static uint32_t cheapest_class(const Partition *s, size_t row)
 /* A block's areas during one pass. */
 typedef struct {
     size_t first, count;
-    float reach[BLOCK]; /* no class beyond this can be cheaper than the area's own */
-    float rival[BLOCK]; /* the least lower bound that was measured */
+    int16_t reach[BLOCK]; /* no class beyond this can be cheaper than the area's own */
+    int16_t rival[BLOCK]; /* the least lower bound that was measured */
+    uint8_t rival_group[BLOCK];
 } Block;
 
-/* The positions of the flags that are set. The flags run on to a multiple of eight. */
-static size_t list_flags(const uint8_t *flag, size_t count, uint32_t *list)
+/* Rounding down loses nothing, since it is compared with whole numbers. */
+static int16_t whole_reach(float reach)
 {
+    return (int16_t)(reach < INT16_MAX ? reach : INT16_MAX);
+}
+
+/* The areas whose bound is within their reach. */
+static inline size_t list_within(const Block *b, const uint16_t *stored, uint16_t age, uint32_t *list)
+{
+    enum { RUN = 64 };
     size_t listed = 0;
-    for (size_t first = 0; first < count; first += 64) {
-        uint64_t bits = 0;
-        for (size_t byte = 0; byte < 8; byte++) {
-            uint64_t eight = 0;
-            memcpy(&eight, flag + first + 8 * byte, sizeof eight);
-            bits |= (eight * 0x0102040810204080U >> 56) << 8 * byte;
-        }
-        for (; bits; bits &= bits - 1)
+    for (size_t first = 0; first < b->count; first += RUN) {
+        uint8_t flag[RUN];
+        uint64_t eights[RUN / 8], any = 0, bits = 0;
+        for (size_t i = 0; i < RUN; i++)
+            flag[i] = bound_of(stored[first + i], age) <= b->reach[first + i];
+        memcpy(eights, flag, sizeof flag);
+        for (size_t e = 0; e < RUN / 8; e++)
+            any |= eights[e];
+        for (size_t e = 0; any && e < RUN / 8; e++)
+            bits |= (GUINT64_TO_LE(eights[e]) * 0x0102040810204080U >> 56) << 8 * e;
+        for (bits &= UINT64_MAX >> (RUN - wf_min(RUN, b->count - first)); bits; bits &= bits - 1)
             list[listed++] = (uint32_t)(first + (size_t)__builtin_ctzll(bits));
     }
     return listed;
@@ -279,16 +321,12 @@ static size_t list_flags(const uint8_t *flag, size_t count, uint32_t *list)
 WF_VECTORISED static void measure_group(const Partition *s, Block *b, size_t group)
 {
     const Grid *grid = s->p.grid;
-    float *lower = lower_bound(s, b->first, group), error = grid->error;
-    float age = (float)(s->group_travel[group] * AGEING), travel = (float)s->group_travel[group];
-    uint8_t open[BLOCK];
-    for (size_t i = 0; i < BLOCK; i++)
-        open[i] = lower[i] - age <= b->reach[i];
+    uint16_t *lower = lower_bound(s, b->first, group), age = s->ages[group].whole;
     uint32_t list[BLOCK];
-    size_t count = list_flags(open, b->count, list);
+    size_t count = list_within(b, lower, age, list);
 
     const Word *rows[BLOCK];
-    float distance[BLOCK][PANEL], nearest[BLOCK];
+    float distance[BLOCK][PANEL], nearest[BLOCK], error = grid->error;
     for (size_t r = 0; r < count; r++) {
         rows[r] = grid_row(grid, b->first + list[r]);
         nearest[r] = INFINITY;
@@ -299,7 +337,7 @@ WF_VECTORISED static void measure_group(const Partition *s, Block *b, size_t gro
         for (size_t r = 0; r < count; r++) {
             size_t row = b->first + list[r], lane = s->label[row] - first;
             if (lane < PANEL) {
-                b->reach[list[r]] = set_upper(s, row, distance[r][lane] + error);
+                b->reach[list[r]] = whole_reach(set_upper(s, row, distance[r][lane] + error));
                 distance[r][lane] = INFINITY;
             }
         }
@@ -313,8 +351,11 @@ WF_VECTORISED static void measure_group(const Partition *s, Block *b, size_t gro
             }
     }
     for (size_t r = 0; r < count; r++) {
-        lower[list[r]] = nearest[r] + travel;
-        b->rival[list[r]] = nearest[r] < b->rival[list[r]] ? nearest[r] : b->rival[list[r]];
+        uint32_t i = list[r];
+        int16_t bound = bound_of(lower[i] = to_store(nearest[r], age), age);
+        uint8_t nearer = bound <= b->rival[i];
+        b->rival_group[i] += (uint8_t)(nearer * (group - b->rival_group[i]));
+        b->rival[i] = (int16_t)MIN(bound, b->rival[i]);
     }
 }
 
@@ -322,35 +363,30 @@ WF_VECTORISED static void find_moves(void *context, WfRange range)
 {
     const Partition *s = context;
     const Grid *grid = s->p.grid;
-    Block b;
-    b.first = range.begin;
-    b.count = range.end - range.begin;
-    for (size_t i = 0; i < BLOCK; i++) {
-        b.reach[i] = NAN;
-        b.rival[i] = INFINITY;
-    }
+    Block b = {range.begin, range.end - range.begin};
     const uint32_t *own = s->label + b.first;
     /* With many groups, a fresh upper bound saves more than it costs. */
     for (size_t i = 0; s->groups > 1 && i < b.count; i++) {
         const Word *centre = s->rows + own[i] * grid->stride;
-        set_upper(s, b.first + i,
-                  grid_distance(grid, grid_row(grid, b.first + i), centre) + grid->error);
+        if (s->moved[own[i]])
+            set_upper(s, b.first + i, grid_distance(grid, grid_row(grid, b.first + i), centre) + grid->error);
     }
-    for (size_t i = 0; i < b.count; i++)
-        b.reach[i] =
-            (s->upper[b.first + i] + (float)(s->travel[own[i]] * AGEING)) * s->leave[own[i]];
+    const float *upper = s->upper + b.first, *growth = s->growth, *leave = s->leave;
+    for (size_t i = 0; i < b.count; i++) {
+        b.reach[i] = whole_reach((upper[i] + growth[own[i]]) * leave[own[i]]);
+        b.rival[i] = INT16_MAX;
+    }
     for (size_t g = 0; g < s->groups; g++)
         measure_group(s, &b, g);
 
-    uint8_t contested[BLOCK];
-    for (size_t i = 0; i < BLOCK; i++)
-        contested[i] = b.rival[i] <= b.reach[i];
     uint32_t list[BLOCK];
-    size_t count = list_flags(contested, b.count, list), moves = 0;
+    size_t count = list_within(&b, (const uint16_t *)b.rival, 0, list), moves = 0;
+    for (size_t r = 0; r < wf_min(count, AHEAD); r++)
+        prefetch_row(s, b.first + list[r]);
     for (size_t r = 0; r < count; r++) {
-        if (r + 1 < count)
-            prefetch_row(s, b.first + list[r + 1]);
-        Move move = {(uint32_t)b.first + list[r], cheapest_class(s, b.first + list[r])};
+        if (r + AHEAD < count)
+            prefetch_row(s, b.first + list[r + AHEAD]);
+        Move move = {(uint32_t)b.first + list[r], cheapest_class(s, b.first + list[r], b.rival_group[list[r]])};
         if (move.to != own[list[r]])
             s->moves[b.first + moves++] = move;
     }
@@ -373,11 +409,52 @@ static void begin(Partition *s, const double *centres)
     fill_empty(s);
     survey(s);
     memset(s->travel, 0, k * sizeof(double));
-    memset(s->group_travel, 0, s->groups * sizeof(double));
+    memset(s->growth, 0, k * sizeof(float));
+    memset(s->ages, 0, s->groups * sizeof(Age));
     for (size_t i = 0; i < n; i++)
         s->upper[i] = INFINITY;
-    for (size_t i = 0; i < wf_chunks(n, BLOCK) * s->groups * BLOCK; i++)
-        s->lower[i] = -INFINITY;
+    memset(s->lower, 0, wf_chunks(n, BLOCK) * s->groups * BLOCK * sizeof(uint16_t));
+}
+
+/* Orders classes so that each group's centres lie together, by halving between two far poles. */
+static void gather(const Partition *s, uint32_t *class, size_t count)
+{
+    if (count <= s->group_size)
+        return;
+    size_t width = s->p.data->width;
+    double *lean = WF_NEW(s, double, count), *from_pole = WF_NEW(lean, double, count);
+    for (size_t turn = 0, pole = 0; turn < 3; turn++) {
+        const double *centre = s->centres + class[pole] * width;
+        for (size_t c = 0; c < count; c++) {
+            double squared = wf_squared_distance(s->centres + class[c] * width, centre, width);
+            lean[c] = from_pole[c] - squared;
+            from_pole[c] = squared;
+            pole = c == 0 || squared > from_pole[pole] ? c : pole;
+        }
+    }
+    uint32_t *order = wf_order(lean, lean, count);
+    for (size_t c = 0; c < count; c++)
+        order[c] = class[order[c]];
+    memcpy(class, order, count * sizeof *class);
+    wf_release(s, lean);
+    size_t half = wf_chunks(count, s->group_size) / 2 * s->group_size;
+    gather(s, class, half);
+    gather(s, class + half, count - half);
+}
+
+/* Renumbers the classes, so that an area's rivals share a few groups. Returns their old numbers. */
+static const uint32_t *regroup(Partition *s)
+{
+    uint32_t *old = WF_NEW(s, uint32_t, s->p.k), *new = WF_NEW(s, uint32_t, s->p.k);
+    for (uint32_t c = 0; c < s->p.k; c++)
+        old[c] = c;
+    gather(s, old, s->p.k);
+    for (uint32_t c = 0; c < s->p.k; c++)
+        new[old[c]] = c;
+    for (size_t i = 0; i < s->p.data->rows; i++)
+        s->label[i] = new[s->label[i]];
+    begin(s, NULL);
+    return old;
 }
 
 Outcome partition_improve(Partition *s, uint32_t *label, const double *centres, bool hartigan)
@@ -385,6 +462,7 @@ Outcome partition_improve(Partition *s, uint32_t *label, const double *centres, 
     s->label = label;
     begin(s, centres);
     Outcome outcome = {0};
+    const uint32_t *old = NULL;
     while (!outcome.settled && outcome.passes++ < MOST_PASSES &&
            wf_parallel(s->p.call, s->p.data->rows, BLOCK, find_moves, s)) {
         if (make_moves(s) == 0) {
@@ -393,8 +471,12 @@ Outcome partition_improve(Partition *s, uint32_t *label, const double *centres, 
         }
         fill_empty(s);
         survey(s);
+        if (outcome.passes == REGROUP_AFTER && s->groups > 2 && !s->hartigan)
+            old = regroup(s);
     }
-    for (size_t i = 0; i < s->p.data->rows; i++)
+    for (size_t i = 0; i < s->p.data->rows; i++) {
         outcome.within += s->p.weight[i] * squared_to(s, i, label[i]);
+        label[i] = old ? old[label[i]] : label[i];
+    }
     return outcome;
 }
