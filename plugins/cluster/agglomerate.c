@@ -85,12 +85,9 @@ static void offer_again(const Forest *f, uint32_t cluster, const Shortlist *old,
     }
 }
 
-typedef float Floats __attribute__((vector_size(PANEL * sizeof(float)), aligned(sizeof(float))));
-typedef int32_t Lanes __attribute__((vector_size(sizeof(Floats))));
-
 static inline bool any_lane(const Lanes *lanes)
 {
-    typedef int64_t Half __attribute__((vector_size(sizeof(Lanes) / 2), may_alias));
+    typedef int64_t Half __attribute__((vector_size(sizeof(Lanes) / 2), may_alias, aligned(4)));
     Half either = ((const Half *)lanes)[0] | ((const Half *)lanes)[1];
     return either[0] | either[1];
 }
@@ -120,7 +117,9 @@ WF_VECTORISED static void scan(const Forest *f, const uint32_t *cluster, size_t 
             for (size_t l = 0; l < wf_min(PANEL, f->live - first); l++) {
                 uint32_t other = f->cluster_at[first + l];
                 if (near[l] && other != cluster[q])
-                    offer(list, other, exactly ? cost_of(f, cluster[q], other) : gap[l] * gap[l] / both[l] * to_cost);
+                    offer(list, other,
+                          exactly ? cost_of(f, cluster[q], other)
+                                  : gap[l] * gap[l] / both[l] * to_cost);
             }
             limit[q] = (float)(list->floor / to_cost) + (list->floor > 0 ? 1e-20F : 0);
         }
@@ -151,7 +150,8 @@ static void search(void *context, WfRange range)
 static const Shortlist *nearest(const Forest *f, uint32_t cluster)
 {
     const Shortlist *list = &f->shortlists[cluster];
-    bool stands = list->count && f->changed_at[list->cluster[0]] >= list->priced_at && list->priced_at;
+    bool stands =
+        list->count && f->changed_at[list->cluster[0]] >= list->priced_at && list->priced_at;
     return stands || refresh(f, cluster) ? list : NULL;
 }
 
@@ -189,7 +189,8 @@ static WfMerge merge(Forest *f, uint32_t a, uint32_t b)
 
 /* Follows nearest neighbours from a cluster, merging mutual ones, until the chain is used up or
  * comes to a cluster that must wait. Then the whole chain waits. */
-static WfMerge *follow_chain(Forest *f, uint32_t start, uint32_t *chain, uint8_t *state, WfMerge *merges)
+static WfMerge *follow_chain(Forest *f, uint32_t start, uint32_t *chain, uint8_t *state,
+                             WfMerge *merges)
 {
     size_t length = 0;
     state[chain[length++] = start] = CHAINED;
@@ -268,7 +269,9 @@ bool agglomerate(WfCall *call, WfMatrix *centres, double *mass, WfMerge *merges)
                 .mass = mass,
                 .grid = grid,
                 .merged_into = WF_NEW(call, uint32_t, n),
-                .changed_at = WF_NEW(call, size_t, n), .shortlists = WF_NEW(call, Shortlist, n), .waiting = WF_NEW(call, uint32_t, n),
+                .changed_at = WF_NEW(call, size_t, n),
+                .shortlists = WF_NEW(call, Shortlist, n),
+                .waiting = WF_NEW(call, uint32_t, n),
                 .live = n,
                 .panels = panels_new(call, grid, n),
                 .cluster_at = WF_NEW(call, uint32_t, n),

@@ -5,7 +5,7 @@
 #define GRID_AVX2
 #endif
 
-enum { ROWS_AT_ONCE = 4096, TILE = 4, AHEAD = 12, WORDS_IN_LINE = 16 };
+enum { ROWS_AT_ONCE = 4096, TILE = 4, AHEAD = 20 };
 
 void grid_round(const Grid *grid, const double *point, Word *row)
 {
@@ -115,11 +115,11 @@ __attribute__((target("avx2"))) static void measure_avx2(size_t last, const Word
                                                          size_t count, const __m256i *panel,
                                                          float (*distance)[PANEL])
 {
-    size_t r = 0;
+    size_t r = 0, fetched = 0;
     for (; r + TILE <= count; r += TILE) {
-        for (size_t next = r + AHEAD; next < wf_min(r + AHEAD + TILE, count); next++) {
-            __builtin_prefetch(rows[next]);
-            __builtin_prefetch(rows[next] + wf_min(WORDS_IN_LINE, last));
+        for (; fetched < wf_min(r + AHEAD, count); fetched++) {
+            __builtin_prefetch(rows[fetched]);
+            __builtin_prefetch(rows[fetched] + last);
         }
         measure_tile(last, rows + r, TILE, panel, distance + r);
     }

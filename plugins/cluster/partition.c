@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum { BLOCK = 512, MOST_GROUPS = 128, MOST_PASSES = 10000, REGROUP_AFTER = 4 };
-enum { DOUBLES_IN_LINE = 8, AHEAD = 4 }; /* for fetching rows before they are needed */
+enum { DOUBLES_IN_LINE = 8, AHEAD = 6 }; /* for fetching rows before they are needed */
 
 static const double LEAST_GAIN = 1e-12; /* so that rounding cannot send an area to and fro */
 static const double AGEING = 1 + 1e-6;  /* covers the rounding of a stored bound */
@@ -27,7 +27,7 @@ typedef struct {
 struct Partition {
     Problem p;
     size_t groups, group_size;
-    double heaviest;
+    double heaviest, total; /* the greatest weight; the sum of squares about the grid's origin */
     bool hartigan;
     uint32_t *label;
 
@@ -37,14 +37,14 @@ struct Partition {
     double *surveyed; /* the centres when the bounds were last aged */
     bool *moved;      /* since then */
     double *travel;
-    float *growth; /* the same, rounded up */
+    float *growth;       /* the same, rounded up */
     float *leave, *join; /* bounds on the factors of distance from one's own class, and to others */
     Word *rows, *panels;
 
     Age *ages;       /* by group */
     float *upper;    /* by area */
     uint16_t *lower; /* by block, group and area; see bound_of */
-    Move *moves;  /* by block */
+    Move *moves;     /* by block */
     size_t *move_count;
 };
 
@@ -62,18 +62,23 @@ Partition *partition_new(const void *owner, const Problem *p)
                      .sums = WF_NEW(s, double, cells),
                      .centres = WF_NEW(s, double, cells),
                      .surveyed = WF_NEW(s, double, cells),
-                     .moved = WF_NEW(s, bool, k), .travel = WF_NEW(s, double, k), .growth = WF_NEW(s, float, k),
-                     .leave = WF_NEW(s, float, k),
+                     .moved = WF_NEW(s, bool, k),
+                     .travel = WF_NEW(s, double, k),
+                     .growth = WF_NEW(s, float, k + PANEL),
+                     .leave = WF_NEW(s, float, k + PANEL),
                      .join = WF_NEW(s, float, k + PANEL),
                      .rows = WF_NEW(s, Word, k * p->grid->stride),
                      .panels = panels_new(s, p->grid, k),
                      .ages = WF_NEW(s, Age, groups),
                      .upper = WF_NEW(s, float, n),
-                     .lower = WF_NEW(s, uint16_t, blocks *groups *BLOCK),
+                     .lower = WF_NEW(s, uint16_t, blocks * groups * BLOCK),
                      .moves = WF_NEW(s, Move, n),
                      .move_count = WF_NEW(s, size_t, blocks)};
-    for (size_t i = 0; i < n; i++)
+    for (size_t i = 0; i < n; i++) {
         s->heaviest = fmax(s->heaviest, p->weight[i]);
+        s->total +=
+            p->weight[i] * wf_squared_distance(wf_row(p->data, i), p->grid->origin, p->data->width);
+    }
     return s;
 }
 
@@ -161,21 +166,22 @@ static void move_area(Partition *s, Move move)
 static size_t make_moves(Partition *s)
 {
     size_t made = 0;
-    for (size_t block = 0; block < wf_chunks(s->p.data->rows, BLOCK); block++) {
-        const Move *moves = s->moves + block * BLOCK, *end = moves + s->move_count[block];
-        for (const Move *m = moves; m < end; m++) {
-            uint32_t from = s->label[m->row];
-            if (m + 1 < end)
-                prefetch_row(s, m[1].row);
-            if (s->hartigan && factor(s, m->row, m->to) * squared_to(s, m->row, m->to) >=
-                                   factor(s, m->row, from) * squared_to(s, m->row, from))
-                continue;
-            move_area(s, *m);
-            made++;
-            if (s->hartigan) {
-                recentre(s, from);
-                recentre(s, m->to);
-            }
+    Move *end = s->moves;
+    for (size_t block = 0; block < wf_chunks(s->p.data->rows, BLOCK); block++)
+        for (size_t m = 0; m < s->move_count[block]; m++)
+            *end++ = s->moves[block * BLOCK + m];
+    for (const Move *m = s->moves; m < end; m++) {
+        if (end - m > AHEAD)
+            prefetch_row(s, m[AHEAD].row);
+        uint32_t from = s->label[m->row];
+        if (s->hartigan && factor(s, m->row, m->to) * squared_to(s, m->row, m->to) >=
+                               factor(s, m->row, from) * squared_to(s, m->row, from))
+            continue;
+        move_area(s, *m);
+        made++;
+        if (s->hartigan) {
+            recentre(s, from);
+            recentre(s, m->to);
         }
     }
     return made;
@@ -297,7 +303,8 @@ static int16_t whole_reach(float reach)
 }
 
 /* The areas whose bound is within their reach. */
-static inline size_t list_within(const Block *b, const uint16_t *stored, uint16_t age, uint32_t *list)
+static inline size_t list_within(const Block *b, const uint16_t *stored, uint16_t age,
+                                 uint32_t *list)
 {
     enum { RUN = 64 };
     size_t listed = 0;
@@ -359,6 +366,29 @@ WF_VECTORISED static void measure_group(const Partition *s, Block *b, size_t gro
     }
 }
 
+WF_VECTORISED static void set_reach(const Partition *s, Block *b)
+{
+    const uint32_t *own = s->label + b->first;
+    const float *upper = s->upper + b->first;
+    float reach[BLOCK];
+    size_t i = 0;
+#ifndef __clang__
+    /* So few classes fit a register, which is far quicker to look up in than memory. */
+    for (; s->p.k <= PANEL && i + PANEL <= b->count; i += PANEL) {
+        Lanes class = *(const Lanes *)(own + i);
+        *(Floats *)(reach + i) =
+            (*(const Floats *)(upper + i) + __builtin_shuffle(*(const Floats *)s->growth, class)) *
+            __builtin_shuffle(*(const Floats *)s->leave, class);
+    }
+#endif
+    for (; i < b->count; i++)
+        reach[i] = (upper[i] + s->growth[own[i]]) * s->leave[own[i]];
+    for (i = 0; i < b->count; i++) {
+        b->reach[i] = whole_reach(reach[i]);
+        b->rival[i] = INT16_MAX;
+    }
+}
+
 WF_VECTORISED static void find_moves(void *context, WfRange range)
 {
     const Partition *s = context;
@@ -369,13 +399,10 @@ WF_VECTORISED static void find_moves(void *context, WfRange range)
     for (size_t i = 0; s->groups > 1 && i < b.count; i++) {
         const Word *centre = s->rows + own[i] * grid->stride;
         if (s->moved[own[i]])
-            set_upper(s, b.first + i, grid_distance(grid, grid_row(grid, b.first + i), centre) + grid->error);
+            set_upper(s, b.first + i,
+                      grid_distance(grid, grid_row(grid, b.first + i), centre) + grid->error);
     }
-    const float *upper = s->upper + b.first, *growth = s->growth, *leave = s->leave;
-    for (size_t i = 0; i < b.count; i++) {
-        b.reach[i] = whole_reach((upper[i] + growth[own[i]]) * leave[own[i]]);
-        b.rival[i] = INT16_MAX;
-    }
+    set_reach(s, &b);
     for (size_t g = 0; g < s->groups; g++)
         measure_group(s, &b, g);
 
@@ -386,7 +413,8 @@ WF_VECTORISED static void find_moves(void *context, WfRange range)
     for (size_t r = 0; r < count; r++) {
         if (r + AHEAD < count)
             prefetch_row(s, b.first + list[r + AHEAD]);
-        Move move = {(uint32_t)b.first + list[r], cheapest_class(s, b.first + list[r], b.rival_group[list[r]])};
+        Move move = {(uint32_t)b.first + list[r],
+                     cheapest_class(s, b.first + list[r], b.rival_group[list[r]])};
         if (move.to != own[list[r]])
             s->moves[b.first + moves++] = move;
     }
@@ -399,8 +427,10 @@ static void begin(Partition *s, const double *centres)
     memset(s->sums, 0, bytes);
     for (size_t c = 0; c < k; c++)
         s->mass[c] = (double)(s->members[c] = 0);
-    for (size_t i = 0; i < n; i++)
+    for (size_t i = 0; i < n; i++) {
+        prefetch_row(s, wf_min(i + AHEAD, n - 1));
         count_in(s, i, s->label[i], 1);
+    }
     for (size_t c = 0; c < k; c++)
         recentre(s, c);
     if (centres)
@@ -457,6 +487,25 @@ static const uint32_t *regroup(Partition *s)
     return old;
 }
 
+/* What the centres leave of the total, unless the subtraction would lose digits that matter. */
+static double sum_of_squares(const Partition *s)
+{
+    const Grid *grid = s->p.grid;
+    double within = s->total, size = 0;
+    for (size_t c = 0; c < s->p.k; c++) {
+        const double *centre = s->centres + c * grid->width;
+        within -= s->mass[c] * wf_squared_distance(centre, grid->origin, grid->width);
+        for (size_t j = 0; j < grid->width; j++)
+            size += s->mass[c] * fabs(centre[j] * (centre[j] - grid->origin[j]));
+    }
+    if (100 * within > s->total + size)
+        return within;
+    within = 0;
+    for (size_t i = 0; i < s->p.data->rows; i++)
+        within += s->p.weight[i] * squared_to(s, i, s->label[i]);
+    return within;
+}
+
 Outcome partition_improve(Partition *s, uint32_t *label, const double *centres, bool hartigan)
 {
     s->label = label;
@@ -474,9 +523,8 @@ Outcome partition_improve(Partition *s, uint32_t *label, const double *centres, 
         if (outcome.passes == REGROUP_AFTER && s->groups > 2 && !s->hartigan)
             old = regroup(s);
     }
-    for (size_t i = 0; i < s->p.data->rows; i++) {
-        outcome.within += s->p.weight[i] * squared_to(s, i, label[i]);
-        label[i] = old ? old[label[i]] : label[i];
-    }
+    outcome.within = sum_of_squares(s);
+    for (size_t i = 0; old && i < s->p.data->rows; i++)
+        label[i] = old[label[i]];
     return outcome;
 }
