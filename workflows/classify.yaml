@@ -33,6 +33,7 @@ outputs:
   profiles.csv: described.profiles
   portraits.csv: described.portraits
   sizes.csv: described.sizes
+  levels.csv: described.levels
   similar.csv: described.similar
   classes.png: described.map
   radar.png: described.radar

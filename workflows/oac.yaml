@@ -67,6 +67,7 @@ outputs:
   profiles.csv: described.profiles
   portraits.csv: described.portraits
   sizes.csv: described.sizes
+  levels.csv: described.levels
   model.json: saved.model
   variables.csv: variables.record
   agreement.csv: saved.agreement

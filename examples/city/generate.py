@@ -12,6 +12,7 @@ Point = tuple[float, float]
 SIDE = 32  # areas across the city
 CAMPUSES = [((-0.25, 0.3), 0.22), ((0.55, -0.35), 0.14)]  # centre and radius
 ESTATES = [((0.45, 0.4), 0.22), ((-0.2, -0.55), 0.26), ((-0.7, 0.05), 0.13)]
+NEW_CAMPUS = ((0.2, 0.0), 0.12)  # opens between the two censuses
 METRES = 6000  # from the centre to the edge
 METRES_PER_DEGREE = 111_320  # the city lies at sea, where the equator meets the prime meridian
 
@@ -67,8 +68,8 @@ def write_csv(name: str, rows: list[dict]) -> None:
 
 
 def main() -> None:
-    rng = random.Random(1)
-    census, areas, features = [], [], []
+    rng, later_rng = random.Random(1), random.Random(2)
+    census, later, areas, features = [], [], [], []
     for row in range(SIDE):
         for column in range(SIDE):
             if math.hypot(column + 0.5 - SIDE / 2, row + 0.5 - SIDE / 2) > SIDE / 2:
@@ -80,6 +81,8 @@ def main() -> None:
             area = f"M{len(census) + 1:04}"
             students, deprivation = strength((x, y), CAMPUSES), strength((x, y), ESTATES)
             census.append({"area": area} | count_people(rng, students, deprivation))
+            later_students = strength((x, y), [*CAMPUSES, NEW_CAMPUS])
+            later.append({"area": area} | count_people(later_rng, later_students, deprivation))
             areas.append({
                 "area": area,
                 "ward": f"W{row // 4 + 1}{column // 4 + 1}",
@@ -94,6 +97,7 @@ def main() -> None:
             features.append({"type": "Feature", "properties": {"area": area}, "geometry": geometry})
 
     write_csv("census.csv", census)
+    write_csv("census-later.csv", later)
     write_csv("areas.csv", areas)
     shares = [(name, total) for total, tables in TABLES.items() for t in tables for name in t]
     write_csv("denominators.csv", [{"variable": v, "denominator": d} for v, d in shares])

@@ -60,11 +60,11 @@ static bool run(WfCall *call, const void *args, void *results)
         return false;
     WfTable *by_class = table_by_class(call, classes, 1);
     Spread all = {0};
-    all.areas = wf_table_add_numbers(by_class, "areas", WF_STATISTIC);
-    all.share = wf_table_add_numbers(by_class, "share", WF_STATISTIC);
-    all.within = wf_table_add_numbers(by_class, "within", WF_STATISTIC);
-    all.mean_distance = wf_table_add_numbers(by_class, "mean_distance", WF_STATISTIC);
-    all.max_distance = wf_table_add_numbers(by_class, "max_distance", WF_STATISTIC);
+    all.areas = wf_table_add_numbers(by_class, "areas", WF_PLAIN);
+    all.share = wf_table_add_numbers(by_class, "share", WF_PLAIN);
+    all.within = wf_table_add_numbers(by_class, "within", WF_PLAIN);
+    all.mean_distance = wf_table_add_numbers(by_class, "mean_distance", WF_PLAIN);
+    all.max_distance = wf_table_add_numbers(by_class, "max_distance", WF_PLAIN);
 
     WfTexts names = {0};
     for (size_t l = 0; l < classes->depth; l++)

@@ -101,7 +101,7 @@ static bool run(WfCall *call, const void *args, void *results)
     }
     const char **variable = wf_table_add_text(table, "variable", WF_PLAIN);
     for (size_t m = 0; m < MEASURES; m++)
-        job.measure[m] = wf_table_add_numbers(table, MEASURE_NAMES[m], WF_STATISTIC);
+        job.measure[m] = wf_table_add_numbers(table, MEASURE_NAMES[m], WF_PLAIN);
     const char **label = wf_table_add_text(table, "label", WF_PLAIN);
     for (size_t row = 0; row < table->rows; row++) {
         const WfColumn *column = &job.variables->columns[row % width];

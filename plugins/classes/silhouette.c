@@ -83,12 +83,12 @@ static bool run(WfCall *call, const void *args, void *results)
     WfTable *areas = wf_table_new(call, data->keys), *by_class = table_by_class(call, classes, 1);
     for (size_t l = 0; l < classes->depth; l++) {
         job.size[l] = masses_of(call, classes, &classes->levels[l], NULL);
-        job.width[l] = wf_table_add_numbers(areas, classes->levels[l].name, WF_STATISTIC);
+        job.width[l] = wf_table_add_numbers(areas, classes->levels[l].name, WF_PLAIN);
     }
     if (!wf_parallel(call, data->rows, ROWS_AT_ONCE, measure_rows, &job))
         return false;
-    double *counted = wf_table_add_numbers(by_class, "areas", WF_STATISTIC);
-    double *mean = wf_table_add_numbers(by_class, "silhouette", WF_STATISTIC);
+    double *counted = wf_table_add_numbers(by_class, "areas", WF_PLAIN);
+    double *mean = wf_table_add_numbers(by_class, "silhouette", WF_PLAIN);
     for (size_t l = 0; l < classes->depth; l++) {
         const WfLevel *level = &classes->levels[l];
         const double *sums = masses_of(call, classes, level, job.width[l]);

@@ -39,7 +39,7 @@ static WfTable *suggested_cuts(WfCall *call, const WfTree *tree, size_t first, s
     const uint32_t *order = wf_order(call, flatness, count);
     WfTable *cuts = wf_table_new(call, wf_keys_numbered(call, "rank", wf_min(count, wanted)));
     double *clusters = wf_table_add_numbers(cuts, "clusters", WF_PLAIN);
-    double *jump = wf_table_add_numbers(cuts, "jump", WF_STATISTIC);
+    double *jump = wf_table_add_numbers(cuts, "jump", WF_PLAIN);
     for (size_t r = 0; r < cuts->rows; r++) {
         clusters[r] = (double)(tree->leaves - tree->count + 1 + order[r]);
         jump[r] = 1 / flatness[order[r]];

@@ -111,10 +111,10 @@ static const WfTable *searches_table(const Job *job)
                     job->exceptions.item[e], wf_list(job->call, codes, 40));
     WfTable *table =
         wf_table_new(job->call, wf_keys_new(job->call, "parent", codes.count, codes.item));
-    double *areas = wf_table_add_numbers(table, "areas", WF_STATISTIC);
-    double *k = wf_table_add_numbers(table, "k", WF_STATISTIC);
-    double *within = wf_table_add_numbers(table, "within", WF_STATISTIC);
-    double *reached = wf_table_add_numbers(table, "starts_reaching_it", WF_STATISTIC);
+    double *areas = wf_table_add_numbers(table, "areas", WF_PLAIN);
+    double *k = wf_table_add_numbers(table, "k", WF_PLAIN);
+    double *within = wf_table_add_numbers(table, "within", WF_PLAIN);
+    double *reached = wf_table_add_numbers(table, "starts_reaching_it", WF_PLAIN);
     for (size_t s = 0; s < job->count; s++) {
         areas[s] = (double)job->splits[s].areas;
         k[s] = (double)job->splits[s].k;

@@ -30,7 +30,7 @@ static bool run(WfCall *call, const void *args, void *results)
     wf_keep(pairs, r->keys);
     const char **first = wf_table_add_text(pairs, "a", WF_PLAIN);
     const char **second = wf_table_add_text(pairs, "b", WF_PLAIN);
-    double *strength = wf_table_add_numbers(pairs, "r", WF_STATISTIC);
+    double *strength = wf_table_add_numbers(pairs, "r", WF_PLAIN);
     for (size_t p = 0; p < count; p++) {
         size_t i = cell[order[p]] / width, j = cell[order[p]] % width;
         first[p] = r->keys->id[i];

@@ -14,11 +14,11 @@ static bool run(WfCall *call, const void *args, void *results)
     if (!variables)
         return false;
     WfTable *table = table_by_variable(call, variables);
-    double *mean = wf_table_add_numbers(table, "mean", WF_STATISTIC);
-    double *sd = wf_table_add_numbers(table, "sd", WF_STATISTIC);
-    double *min = wf_table_add_numbers(table, "min", WF_STATISTIC);
-    double *max = wf_table_add_numbers(table, "max", WF_STATISTIC);
-    double *skewness = wf_table_add_numbers(table, "skewness", WF_STATISTIC);
+    double *mean = wf_table_add_numbers(table, "mean", WF_PLAIN);
+    double *sd = wf_table_add_numbers(table, "sd", WF_PLAIN);
+    double *min = wf_table_add_numbers(table, "min", WF_PLAIN);
+    double *max = wf_table_add_numbers(table, "max", WF_PLAIN);
+    double *skewness = wf_table_add_numbers(table, "skewness", WF_PLAIN);
     for (size_t j = 0; j < variables->width; j++) {
         WfMoments moments = wf_moments(variables->columns[j].numbers, variables->rows);
         mean[j] = moments.mean;

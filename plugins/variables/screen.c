@@ -122,9 +122,9 @@ static bool run(WfCall *call, const void *args, void *results)
     s.decision = wf_table_add_text(s.record, "decision", WF_PLAIN);
     s.reason = wf_table_add_text(s.record, "reason", WF_PLAIN);
     s.domain = wf_table_add_text(s.record, "domain", WF_PLAIN);
-    s.skewness = wf_table_add_numbers(s.record, "skewness", WF_STATISTIC);
+    s.skewness = wf_table_add_numbers(s.record, "skewness", WF_PLAIN);
     s.closest = wf_table_add_text(s.record, "closest_kept", WF_PLAIN);
-    s.r = wf_table_add_numbers(s.record, "r", WF_STATISTIC);
+    s.r = wf_table_add_numbers(s.record, "r", WF_PLAIN);
     s.kept = WF_NEW(call, bool, s.width);
     for (size_t j = 0; j < s.width; j++) {
         s.skewness[j] = skewness_of(variables->columns[j].numbers, variables->rows);
