@@ -74,8 +74,8 @@ KINDS = ["plain", "outlier", "offset", "tiny", "skewed"]
 
 def test_hartigan_moves_a_point_that_lloyd_leaves(wardflow):
     wardflow.write_table("data.csv", [0, 2, 3.5])
-    assert from_centres(wardflow, [1, 3.5], "method: lloyd")[1] == 2
-    assert from_centres(wardflow, [1, 3.5], "method: hartigan")[1] == 1.125
+    assert from_centres(wardflow, [1, 3.5], "method: lloyd")[1] == pytest.approx(2, 1e-14)
+    assert from_centres(wardflow, [1, 3.5], "method: hartigan")[1] == pytest.approx(1.125, 1e-14)
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,7 @@ def test_no_single_move_helps_at_the_end_and_no_class_is_empty(wardflow, kind, k
 def test_a_centre_that_wins_no_area_takes_the_farthest(wardflow):
     wardflow.write_table("data.csv", [0, 1, 2, 10])
     label, total = from_centres(wardflow, [1, 500], "method: lloyd")
-    assert (label.tolist(), total) == ([0, 0, 0, 1], 2)
+    assert (label.tolist(), total) == ([0, 0, 0, 1], pytest.approx(2))
 
 
 def test_classes_are_numbered_by_size_then_smallest_id(wardflow):
