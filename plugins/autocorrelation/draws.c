@@ -4,7 +4,7 @@
  * mean and variance that it would have with a shuffle for each. */
 #include "global.h"
 
-enum { LANES = 16, AHEAD = 24, BATCHES_AT_ONCE = 4 };
+enum { QUADS = 4, LANES = 4 * QUADS, AHEAD = 48, BATCHES_AT_ONCE = 4 };
 
 typedef struct {
     WfCall *call;
@@ -38,32 +38,36 @@ static void fill_lanes(void *context, WfRange lanes)
     wf_release(job->call, orders);
 }
 
+static inline void prefetch(const double *lanes)
+{
+    __builtin_prefetch(lanes);
+    __builtin_prefetch(lanes + LANES / 2);
+}
+
 /* sum w (x_i - x_j)^2 is sum margin x^2 - 2 sum w x_i x_j, so both measures take the same loop. */
 WF_VECTORISED static void sum_lanes(const Job *job, const uint32_t *order, double *sums)
 {
     const WfGraph *pairs = job->pairing->pairs;
+    size_t n = pairs->rows, last = pairs->start[n] - 1;
     bool squared = job->measure == SQUARED_DIFFERENCE;
-    double total[LANES] = {0};
-    for (size_t i = 0; i < pairs->rows; i++) {
-        const double *own = job->shuffled[order[i]];
-        double lag[LANES], self = squared ? -job->pairing->margin[i] / 2 : 0;
-        for (size_t l = 0; l < LANES; l++)
-            lag[l] = self * own[l];
+    WfQuad total[QUADS] = {0}, lag[QUADS];
+    for (size_t i = 0; i < n; i++) {
+        prefetch(job->shuffled[order[wf_min(i + AHEAD, n - 1)]]);
+        const WfQuad *own = (const WfQuad *)job->shuffled[order[i]];
+        double self = squared ? -job->pairing->margin[i] / 2 : 0;
+        for (size_t q = 0; q < QUADS; q++)
+            lag[q] = self * own[q];
         for (size_t e = pairs->start[i]; e < pairs->start[i + 1]; e++) {
-            if (e + AHEAD < pairs->start[pairs->rows]) {
-                const double *soon = job->shuffled[order[pairs->to[e + AHEAD]]];
-                __builtin_prefetch(soon);
-                __builtin_prefetch(soon + LANES / 2);
-            }
-            const double *other = job->shuffled[order[pairs->to[e]]];
-            for (size_t l = 0; l < LANES; l++)
-                lag[l] += pairs->weight[e] * other[l];
+            prefetch(job->shuffled[order[pairs->to[wf_min(e + AHEAD, last)]]]);
+            const WfQuad *other = (const WfQuad *)job->shuffled[order[pairs->to[e]]];
+            for (size_t q = 0; q < QUADS; q++)
+                lag[q] += pairs->weight[e] * other[q];
         }
-        for (size_t l = 0; l < LANES; l++)
-            total[l] += own[l] * lag[l];
+        for (size_t q = 0; q < QUADS; q++)
+            total[q] += own[q] * lag[q];
     }
-    for (size_t l = 0; l < LANES; l++)
-        sums[l] = squared ? -2 * total[l] : total[l];
+    for (size_t q = 0; q < QUADS; q++)
+        ((WfQuad *)sums)[q] = (squared ? -2.0 : 1.0) * total[q];
 }
 
 static void draw_batches(void *context, WfRange batches)

@@ -1,9 +1,9 @@
-#include <wardflow/plugin.h>
+#include "../points/earth.h"
 
 enum { ELLIPSOID, SPHERE };
 
 /* WGS 84, in metres. */
-static const double EQUATORIAL_RADIUS = 6378137, MEAN_RADIUS = 6371008.8;
+static const double EQUATORIAL_RADIUS = 6378137;
 static const double FLATTENING = 1 / 298.257223563;
 
 typedef struct {
@@ -15,12 +15,11 @@ typedef struct {
     const WfDistance *distance;
 } Results;
 
-/* In space the nearest by chord is the nearest by arc, so the Euclidean searches serve. */
 static void place_in_space(WfPoint degrees, int earth, double *point)
 {
     double longitude = degrees.x * M_PI / 180, latitude = degrees.y * M_PI / 180;
     double eccentricity2 = earth == SPHERE ? 0 : FLATTENING * (2 - FLATTENING);
-    double normal = (earth == SPHERE ? MEAN_RADIUS : EQUATORIAL_RADIUS) /
+    double normal = (earth == SPHERE ? EARTH_RADIUS : EQUATORIAL_RADIUS) /
                     sqrt(1 - eccentricity2 * sin(latitude) * sin(latitude));
     point[0] = normal * cos(latitude) * cos(longitude);
     point[1] = normal * cos(latitude) * sin(longitude);
@@ -30,8 +29,7 @@ static void place_in_space(WfPoint degrees, int earth, double *point)
 static double arc(const void *state, double chord)
 {
     (void)state;
-    double sine = chord / (2 * MEAN_RADIUS);
-    return 2 * MEAN_RADIUS * asin(sine < 1 ? sine : 1);
+    return arc_of(chord);
 }
 
 static bool run(WfCall *call, const void *args, void *results)

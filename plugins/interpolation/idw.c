@@ -48,19 +48,7 @@ static void set_source(const Job *job, const Sources *s, size_t p, size_t row)
     s->value[p] = job->value[row];
 }
 
-/* Turns squared chords into weights, taking the nearest as 1 so that no power overflows. */
-static void weigh_any(const Job *job, double nearest, double *weight, size_t count)
-{
-    double unit = wf_distance_from_squared(job->distance, nearest), power = job->args->power;
-    for (size_t p = 0; p < count; p++)
-        if (isinf(weight[p]) || nearest == 0) {
-            weight[p] = weight[p] == 0;
-        } else {
-            double ratio = unit / wf_distance_from_squared(job->distance, weight[p]);
-            weight[p] = power == 2 ? ratio * ratio : pow(ratio, power);
-        }
-}
-
+/* `nearest` is the least squared distance. It takes the weight 1, so that no power overflows. */
 WF_VECTORISED static double weighted_mean(const Job *job, const Sources *s, const double place[3],
                                           size_t skip, double nearest)
 {
@@ -74,11 +62,14 @@ WF_VECTORISED static double weighted_mean(const Job *job, const Sources *s, cons
         }
         if (skip - first < count)
             weight[skip - first] = INFINITY;
-        if (job->args->power == 2 && !job->distance->finish && nearest > 0)
-            for (size_t p = 0; p < count; p++)
-                weight[p] = nearest / weight[p];
-        else
-            weigh_any(job, nearest, weight, count);
+        if (job->distance->finish)
+            square_arcs(weight, count);
+        for (size_t p = 0; nearest == 0 && p < count; p++)
+            weight[p] = weight[p] == 0;
+        for (size_t p = 0; nearest > 0 && p < count; p++)
+            weight[p] = nearest / weight[p];
+        for (size_t p = 0; job->args->power != 2 && p < count; p++)
+            weight[p] = pow(weight[p], job->args->power / 2);
         for (size_t p = 0; p + LANES <= count; p += LANES)
             for (size_t l = 0; l < LANES; l++) {
                 top[l] += weight[p + l] * s->value[first + p + l];

@@ -58,37 +58,40 @@ static void cut_tiles(Job *job, const WfKdTree *tree, const WfKdNode *node, cons
 }
 
 /* Returns how many places were filled. Within one tile, each pair is taken once. */
-WF_VECTORISED static size_t measure_pairs(const Tile *a, const Tile *b, double *restrict distance,
-                                          double *restrict squares)
+WF_VECTORISED static size_t measure_pairs(const Tile *a, const Tile *b, bool curved,
+                                          double *restrict distance, double *restrict squares)
 {
     size_t width = wf_chunks(b->count, LANES) * LANES;
     for (size_t i = 0; i < a->count; i++, distance += width, squares += width) {
         for (size_t j = 0; j < width; j++) {
             double x = a->axis[0][i] - b->axis[0][j], y = a->axis[1][i] - b->axis[1][j];
             double z = a->axis[2][i] - b->axis[2][j], difference = a->value[i] - b->value[j];
-            distance[j] = sqrt(x * x + y * y + z * z);
+            distance[j] = x * x + y * y + z * z;
             squares[j] = difference * difference;
         }
+        if (curved)
+            square_arcs(distance, width);
+        for (size_t j = 0; j < width; j++)
+            distance[j] = sqrt(distance[j]);
         for (size_t j = 0; a == b && j <= i; j++)
             distance[j] = NAN;
     }
     return a->count * width;
 }
 
-typedef double Numbers __attribute__((vector_size(LANES / 2 * sizeof(double)), may_alias));
-typedef int64_t Mask __attribute__((vector_size(sizeof(Numbers))));
+typedef int64_t Mask __attribute__((vector_size(sizeof(WfQuad))));
 
 WF_VECTORISED static void add_to_bin(Bin *bin, double above, double up_to, size_t count,
-                                     const Numbers *distance, const Numbers *squares)
+                                     const WfQuad *distance, const WfQuad *squares)
 {
     Mask pairs = {0};
-    Numbers lengths[2] = {0}, sums[2] = {0};
+    WfQuad lengths[2] = {0}, sums[2] = {0};
     for (size_t v = 0; v < count / (LANES / 2); v += 2)
         for (size_t half = 0; half < 2; half++) {
             Mask inside = (distance[v + half] > above) & (distance[v + half] <= up_to);
             pairs -= inside;
-            lengths[half] += (Numbers)(inside & (Mask)distance[v + half]);
-            sums[half] += (Numbers)(inside & (Mask)squares[v + half]);
+            lengths[half] += (WfQuad)(inside & (Mask)distance[v + half]);
+            sums[half] += (WfQuad)(inside & (Mask)squares[v + half]);
         }
     for (size_t l = 0; l < LANES / 2; l++) {
         bin->pairs += (double)pairs[l];
@@ -106,19 +109,16 @@ static void add_tiles(const Job *job, const Tile *a, const Tile *b, Bin *bins)
         nearest += gap * gap;
         farthest += span * span;
     }
-    nearest = wf_distance_from_squared(job->distance, nearest);
-    farthest = wf_distance_from_squared(job->distance, farthest);
+    nearest = wf_distance_from_squared(job->distance, nearest) * (1 - 1e-12);
+    farthest = wf_distance_from_squared(job->distance, farthest) * (1 + 1e-12);
     if (nearest > job->edge[job->bins])
         return;
-    _Alignas(sizeof(Numbers)) double distance[TILE * TILE], squares[TILE * TILE];
-    size_t count = measure_pairs(a, b, distance, squares);
-    for (size_t p = 0; job->distance->finish && p < count; p++)
-        if (!isnan(distance[p]))
-            distance[p] = job->distance->finish(job->distance->state, distance[p]);
+    _Alignas(64) double distance[TILE * TILE], squares[TILE * TILE];
+    size_t count = measure_pairs(a, b, job->distance->finish != NULL, distance, squares);
     for (size_t bin = 0; bin < job->bins && job->edge[bin] <= farthest; bin++)
         if (job->edge[bin + 1] >= nearest)
             add_to_bin(&bins[bin], job->edge[bin] > 0 ? job->edge[bin] : -1, job->edge[bin + 1],
-                       count, (const Numbers *)distance, (const Numbers *)squares);
+                       count, (const WfQuad *)distance, (const WfQuad *)squares);
 }
 
 static void add_rows_of_tiles(void *context, WfRange range)

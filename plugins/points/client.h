@@ -1,7 +1,7 @@
 /* For operations of any family that take values at points. */
 #pragma once
 
-#include <wardflow/plugin.h>
+#include "earth.h"
 
 /* One point for each row, to fill in, in the coordinate system of `like` if that is given. */
 static inline WfShapes *points_new(WfCall *call, const WfTable *attributes, const WfShapes *like)

@@ -3,62 +3,43 @@
 #include <glib.h>
 #include <string.h>
 
+#include "records.h"
+
 typedef struct {
     WfCall *call;
     const char *path;
-    char *at;       /* the rest of the text, which is cut up in place */
-    char separator; /* a space stands for any run of blanks */
-    size_t line, fields, field_room;
+    Records records;
+    size_t done; /* records read */
+    char *text;  /* room for the fields still to come */
+    size_t fields, field_room;
     const char **field;
     GHashTable *numbers; /* from id to position + 1 */
     size_t link_room, id_room;
     LinkFile *file;
 } Reader;
 
-static char *skip_blanks(const Reader *r, char *at)
-{
-    while (*at == ' ' || (*at == '\t' && r->separator != '\t'))
-        at++;
-    return at;
-}
-
-/* Returns where the next field starts, or NULL at the end of the line. */
-static char *cut_field(Reader *r, char *at)
-{
-    char *begin = at, *end = at;
-    if (*at == '"')
-        for (at++; *at && (*at != '"' || *++at == '"');)
-            *end++ = *at++;
-    for (; *at && *at != r->separator && !(*at == '\t' && r->separator == ' '); at++)
-        *end++ = *at;
-    char *next = *at ? skip_blanks(r, at + 1) : NULL;
-    while (end > begin && (end[-1] == ' ' || end[-1] == '\t'))
-        end--;
-    *end = '\0';
-    if (r->fields == r->field_room)
-        r->field = wf_grow(r->call, r->field, r->field_room = 2 * r->fields + 8, sizeof *r->field);
-    r->field[r->fields++] = begin;
-    return next;
-}
-
 /* Cuts the next line that holds anything into fields. */
 static bool next_line(Reader *r)
 {
-    for (r->fields = 0; r->fields == 0 && *r->at; r->line++) {
-        char *line = r->at, *end = line + strcspn(line, "\r\n");
-        r->at = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
-        *end = '\0';
-        for (char *at = skip_blanks(r, line); at;)
-            at = cut_field(r, at);
-        while (r->fields && !*r->field[r->fields - 1])
-            r->fields--;
+    for (r->fields = 0; r->fields == 0 && r->done < r->records.count;) {
+        const char *at = r->records.start[r->done++];
+        size_t count = 0;
+        do {
+            Cell cell = take_cell(&r->records, &at);
+            if (count == r->field_room)
+                r->field = wf_grow(r->call, r->field, r->field_room = 2 * count + 8, sizeof at);
+            r->field[count++] = r->text;
+            r->text = cell_copy(cell, r->text);
+            r->fields = cell_length(cell) && !cell_is(cell, "\x1a") ? count : r->fields;
+        } while (take_separator(&r->records, &at));
     }
     return r->fields > 0;
 }
 
 static bool refuse(const Reader *r, const char *problem)
 {
-    return wf_fail(r->call, "%s:%zu: %s", r->path, r->line, problem);
+    size_t line = r->done ? line_of(&r->records, r->records.start[r->done - 1]) : 1;
+    return wf_fail(r->call, "%s:%zu: %s", r->path, line, problem);
 }
 
 static uint32_t number_of(Reader *r, const char *id, bool named)
@@ -162,12 +143,16 @@ static bool read_gwt(Reader *r)
     return true;
 }
 
-static bool find_column(Reader *r, WfTexts header, const char *name, ptrdiff_t *column)
+/* The column asked for, or else one with the usual name in any case, or else -1. */
+static ptrdiff_t find_column(Reader *r, WfTexts header, const char *name, const char *usual)
 {
-    *column = name ? wf_texts_find(header, name) : *column;
-    return !name || *column >= 0 ||
-           refuse(r,
-                  wf_format(r->call, "no column '%s'%s", name, wf_suggest(r->call, name, header)));
+    for (size_t c = 0; c < header.count; c++)
+        if (name ? strcmp(header.item[c], name) == 0
+                 : g_ascii_strcasecmp(header.item[c], usual) == 0)
+            return (ptrdiff_t)c;
+    if (name)
+        refuse(r, wf_format(r->call, "no column '%s'%s", name, wf_suggest(r->call, name, header)));
+    return -1;
 }
 
 static const char *cell(const Reader *r, ptrdiff_t column)
@@ -177,22 +162,30 @@ static const char *cell(const Reader *r, ptrdiff_t column)
 
 static bool read_pairs(Reader *r, const LinkOptions *options)
 {
-    r->separator = r->at[strcspn(r->at, ",;\t|")];
-    if (!r->separator)
-        r->separator = ' ';
     while (next_line(r) && r->fields < 2)
         continue;
     if (r->fields < 2)
         return wf_fail(r->call, "%s: expected two columns of ids", r->path);
     WfTexts header = {r->fields, r->field};
-    ptrdiff_t from = 0, weight = wf_texts_find(header, "weight");
-    while ((size_t)from + 2 < r->fields && !*r->field[from]) /* R's and pandas's row numbers */
-        from++;
-    ptrdiff_t to = from + 1;
-    if (!find_column(r, header, options->from, &from) ||
-        !find_column(r, header, options->to, &to) ||
-        !find_column(r, header, options->weight, &weight))
-        return false;
+    ptrdiff_t from = find_column(r, header, options->from, "from");
+    ptrdiff_t to = find_column(r, header, options->to, "to");
+    ptrdiff_t weight = find_column(r, header, options->weight, "weight");
+    WfTexts unused = {0};
+    for (ptrdiff_t c = 0; (size_t)c < header.count; c++) {
+        /* A column with no name holds R's or pandas's row numbers. */
+        if (c == from || c == to || c == weight || !*header.item[c])
+            continue;
+        if (from < 0 || to < 0)
+            *(from < 0 ? &from : &to) = c;
+        else
+            wf_texts_add(r->call, &unused, header.item[c]);
+    }
+    if (wf_failed(r->call) || from < 0 || to < 0)
+        return refuse(r, "expected two columns of ids");
+    if (unused.count && weight < 0)
+        wf_note(r->call,
+                "linked '%s' to '%s' with the weight 1; to use another column (%s), set weight",
+                header.item[from], header.item[to], wf_list(r->call, unused, 5));
     const char *first = r->field[from], *second = r->field[to];
     while (next_line(r))
         if (!add_link(r, cell(r, from), cell(r, to), cell(r, weight)))
@@ -202,17 +195,30 @@ static bool read_pairs(Reader *r, const LinkOptions *options)
     return !no_header || add_link(r, first, second, NULL);
 }
 
+static Records records_of(WfCall *call, Bytes bytes, LinkFormat format)
+{
+    char separator = find_separator(call, bytes);
+    if (format == LINKS_PAIRS && memchr(bytes.begin, separator, size_of(bytes)))
+        return split_records(call, bytes, separator, SIZE_MAX);
+    char *spaced = memcpy(WF_NEW(call, char, size_of(bytes) + 1), bytes.begin, size_of(bytes));
+    g_strdelimit(spaced, "\t", ' ');
+    return split_records(call, (Bytes){spaced, spaced + size_of(bytes)}, ' ', SIZE_MAX);
+}
+
 LinkFile *parse_links(WfCall *call, const char *path, Bytes bytes, LinkOptions options)
 {
-    size_t size = (size_t)(bytes.end - bytes.begin);
-    char *text = memcpy(WF_NEW(call, char, size + 1), bytes.begin, size);
     Reader r = {call,
                 path,
-                text,
-                ' ',
+                records_of(call, bytes, options.format),
+                .text = WF_NEW(call, char, size_of(bytes) + 1),
                 .numbers = g_hash_table_new(g_str_hash, g_str_equal),
                 .file = WF_NEW(call, LinkFile, 1)};
     wf_defer(call, (void (*)(void *))g_hash_table_unref, r.numbers);
+    if (r.records.unclosed) {
+        wf_fail(call, "%s:%zu: a quotation mark is never closed", path,
+                line_of(&r.records, r.records.unclosed));
+        return NULL;
+    }
     r.file->id_name = options.known && options.known->name ? options.known->name : "id";
     for (size_t i = 0; options.known && i < options.known->count; i++)
         number_of(&r, options.known->id[i], false);

@@ -109,15 +109,30 @@ static bool is_symmetric(const WfGraph *graph)
     return true;
 }
 
+static LinkFile *load_links(WfCall *call, const char *path, LinkOptions options)
+{
+    Source source;
+    if (!source_load(call, path, &source) ||
+        (options.format == LINKS_PAIRS && !source_open(call, &source, NULL)))
+        return NULL;
+    Bytes bytes = source.bytes;
+    if (options.format == LINKS_PAIRS && source.format == THROUGH_GDAL) {
+        const Layer *layer = source_layer(call, &source, NULL, false);
+        if (!layer)
+            return NULL;
+        bytes = cells_bytes(&layer->cells);
+    }
+    return decode_text(call, call, source.path, NULL, &bytes)
+               ? parse_links(call, source.path, bytes, options)
+               : NULL;
+}
+
 static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
     LinkOptions options = {format_of(a->path.path), a->from, a->to, a->weight,
                            a->data ? a->data->keys : NULL};
-    Source source;
-    bool loaded = source_load(call, a->path.path, &source) &&
-                  decode_text(call, call, source.path, NULL, &source.bytes);
-    LinkFile *file = loaded ? parse_links(call, source.path, source.bytes, options) : NULL;
+    LinkFile *file = load_links(call, a->path.path, options);
     if (!file)
         return false;
     const WfKeys *keys =
@@ -146,18 +161,19 @@ const WfOp read_weights = {
     .summary = "Reads spatial weights or a network: GAL, GWT, or a table of id pairs.",
     .details = "The extension gives the format. GAL and GWT links run one way, and pairs both.",
     .example = "roads: {use: read.weights, path: spatial/roads.csv, weight: minutes}",
-    WF_ARGS(
-        Args, WF_PARAM(Args, path, "The file, plain or gzipped."),
-        WF_PORT(Args, data, "The areas, so that those in no link are kept as islands.",
-                WF_OPTIONAL),
-        WF_PARAM(Args, from, "A table's column of origins. By default, its first.", WF_OPTIONAL),
-        WF_PARAM(Args, to, "Its column of destinations. By default, its second.", WF_OPTIONAL),
-        WF_PARAM(Args, weight, "Its column of flows or costs. By default, one named weight.",
-                 WF_OPTIONAL),
-        WF_PARAM(Args, directed, "Whether a table's pairs run one way only."),
-        WF_PARAM(Args, binary, "Whether to give every link the weight 1."),
-        WF_PARAM(Args, repeated, "What to make of a link that is given different weights.",
-                 WF_CHOICES("stop", "sum", "smallest", "largest"))),
+    WF_ARGS(Args, WF_PARAM(Args, path, "The file, plain or gzipped."),
+            WF_PORT(Args, data, "The areas, so that those in no link are kept as islands.",
+                    WF_OPTIONAL),
+            WF_PARAM(Args, from, "A table's column of origins. By default `from`, or the first.",
+                     WF_OPTIONAL),
+            WF_PARAM(Args, to, "Its column of destinations. By default `to`, or the next.",
+                     WF_OPTIONAL),
+            WF_PARAM(Args, weight, "Its column of flows or costs. By default, one named weight.",
+                     WF_OPTIONAL),
+            WF_PARAM(Args, directed, "Whether a table's pairs run one way only."),
+            WF_PARAM(Args, binary, "Whether to give every link the weight 1."),
+            WF_PARAM(Args, repeated, "What to make of a link that is given different weights.",
+                     WF_CHOICES("stop", "sum", "smallest", "largest"))),
     WF_RESULTS(Results, WF_RESULT(Results, graph, "The links.")),
     .run = run,
 };

@@ -40,15 +40,15 @@ WF_VECTORISED void sum_products(const Local *local, const Nearby *nearby, const 
                                 size_t count, double *sum)
 {
     for (size_t first = 0; first < local->width; first += BLOCK) {
-        double block[BLOCK] = {0};
+        WfQuad block[QUADS] = {0};
         for (size_t j = 0; j < count; j++) {
             const double *product =
                 local->products + nearby->item[j].position * local->width + first;
-            for (size_t c = 0; c < BLOCK; c++)
-                block[c] += weight[j] * product[c];
+            for (size_t q = 0; q < QUADS; q++)
+                block[q] += weight[j] * ((const WfQuad *)product)[q];
         }
-        for (size_t c = 0; c < BLOCK; c++)
-            sum[first + c] = block[c];
+        for (size_t q = 0; q < QUADS; q++)
+            ((WfQuad *)(sum + first))[q] = block[q];
     }
 }
 

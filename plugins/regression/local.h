@@ -6,7 +6,7 @@
 
 enum { BISQUARE, GAUSSIAN };
 enum { AICC, CV };
-enum { MOST_TERMS = 32, MOST_PRODUCTS = 560, BLOCK = 16, AREAS_AT_ONCE = 64 };
+enum { MOST_TERMS = 32, MOST_PRODUCTS = 560, QUADS = 4, BLOCK = 4 * QUADS, AREAS_AT_ONCE = 64 };
 
 /* Rows are by position in the tree, and the variables are z-scores, for a well-conditioned fit. */
 typedef struct {

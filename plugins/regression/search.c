@@ -22,24 +22,30 @@ typedef struct {
     Score (*scores)[LONG_LADDER]; /* for each chunk */
 } Round;
 
-WF_VECTORISED static void add_moments(const Local *local, const Near *begin, const Near *end,
-                                      double moment[3][MOST_PRODUCTS])
+/* Takes more neighbours into the running sums, and gives the weighted sum for the radius. */
+WF_VECTORISED static void widen(const Local *local, const Near *begin, const Near *end,
+                                double radius2, WfQuad (*moment)[3], double *sum)
 {
-    for (size_t first = 0; first < local->width; first += BLOCK) {
-        double zeroth[BLOCK] = {0}, second[BLOCK] = {0}, fourth[BLOCK] = {0};
+    double inverse = 1 / radius2;
+    for (size_t first = 0; first < local->width; first += BLOCK, moment += QUADS) {
+        WfQuad m[QUADS][3];
+        for (size_t q = 0; q < QUADS; q++)
+            for (size_t power = 0; power < 3; power++)
+                m[q][power] = moment[q][power];
         for (const Near *near = begin; near < end; near++) {
-            const double *product = local->products + near->position * local->width + first;
-            for (size_t c = 0; c < BLOCK; c++) {
-                double scaled = near->squared * product[c];
-                zeroth[c] += product[c];
-                second[c] += scaled;
-                fourth[c] += near->squared * scaled;
+            const WfQuad *product =
+                (const WfQuad *)(local->products + near->position * local->width + first);
+            for (size_t q = 0; q < QUADS; q++) {
+                WfQuad scaled = near->squared * product[q];
+                m[q][0] += product[q];
+                m[q][1] += scaled;
+                m[q][2] += near->squared * scaled;
             }
         }
-        for (size_t c = 0; c < BLOCK; c++) {
-            moment[0][first + c] += zeroth[c];
-            moment[1][first + c] += second[c];
-            moment[2][first + c] += fourth[c];
+        for (size_t q = 0; q < QUADS; q++) {
+            ((WfQuad *)(sum + first))[q] = m[q][0] + inverse * (inverse * m[q][2] - 2 * m[q][1]);
+            for (size_t power = 0; power < 3; power++)
+                moment[q][power] = m[q][power];
         }
     }
 }
@@ -77,23 +83,21 @@ static void score_areas(void *context, WfRange areas)
     const Round *round = context;
     const Local *local = round->local;
     Nearby *nearby = start_areas(local, areas);
-    double moment[3][MOST_PRODUCTS], sum[MOST_PRODUCTS], *weight = nearby->weight;
+    WfQuad moment[MOST_PRODUCTS / 4][3];
+    double sum[MOST_PRODUCTS], *weight = nearby->weight;
     for (size_t i = areas.begin; i < areas.end; i++) {
         find_nearby(local, nearby, i, round->bandwidth[round->rungs - 1]);
-        for (size_t m = 0; m < 3; m++)
-            memset(moment[m], 0, local->width * sizeof **moment);
+        memset(moment, 0, local->width / 4 * sizeof *moment);
         const Near *inside = nearby->item;
         for (size_t rung = 0; rung < round->rungs; rung++) {
             double bandwidth = round->bandwidth[rung];
             if (local->kernel == GAUSSIAN) {
                 sum_products(local, nearby, weight, weigh(local, nearby, bandwidth, weight), sum);
             } else {
-                double radius2 = squared_radius(local, nearby, bandwidth), inverse = 1 / radius2;
+                double radius2 = squared_radius(local, nearby, bandwidth);
                 const Near *outside = first_beyond(inside, nearby->item + nearby->count, radius2);
-                add_moments(local, inside, outside, moment);
+                widen(local, inside, outside, radius2, moment, sum);
                 inside = outside;
-                for (size_t c = 0; c < local->width; c++)
-                    sum[c] = moment[0][c] + inverse * (inverse * moment[2][c] - 2 * moment[1][c]);
             }
             score_fit(local, i, sum, &round->scores[areas.chunk][rung]);
         }

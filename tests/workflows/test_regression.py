@@ -139,3 +139,11 @@ def test_a_buffer_informs_but_is_not_reported(wardflow):
     part = gwr(wardflow, sample(), "--quiet", study="study.csv")
     assert part.table("coefficients.csv") == {name: cells[2:4] for name, cells in whole.items()}
     assert (part.out / "coefficients.png").exists()
+
+
+def test_degrees_give_the_fit_of_their_metres(wardflow):
+    rows = sample()
+    flat = gwr(wardflow, rows, fixed="true", bandwidth=400).table("fit.csv").numbers("aicc")
+    rows[:, :2] = [0, 60] + rows[:, :2] / [55_800, 111_412]  # metres in a degree, at 60 north
+    curved = gwr(wardflow, rows, fixed="true", bandwidth=400, system="degrees").table("fit.csv")
+    assert curved.numbers("aicc") == pytest.approx(flat, rel=1e-4)

@@ -271,3 +271,17 @@ def test_contiguity_gives_the_published_neighbours(wardflow, real_data, shapes, 
     paths = {"s__path": real_data / "classic" / shapes, "r__path": real_data / "classic" / gal}
     run = wardflow.steps(steps, "w.csv: w\nr.csv: r", **paths)
     assert run.table("w.csv") == run.table("r.csv")
+
+
+def test_columns_of_pairs_are_found_by_name_and_others_are_noted(wardflow):
+    assert links(
+        wardflow, reading(wardflow, "p.csv", "Weight,To,From\n3,b,a\n", "directed: true"), "r"
+    ) == {"ab": 3}
+    run = wardflow.steps(reading(wardflow, "p.csv", "i,j,trips\na,b,3\n"), "w.csv: r")
+    assert "to use another column (trips)" in run.stderr
+
+
+@pytest.mark.parametrize("degrees", [13, 14, 120])
+def test_short_and_long_arcs_are_exact_on_the_sphere(wardflow, degrees):
+    metres = apart(wardflow, "lon,lat", [[0, 0], [degrees, 0]], apart__earth="sphere")
+    assert metres == pytest.approx(6371008.8 * np.radians(degrees), rel=1e-14)

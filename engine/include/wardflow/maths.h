@@ -58,3 +58,7 @@ double wf_quantile(const double *sorted, size_t count, double p, int type);
 #else
 #define WF_VECTORISED
 #endif
+
+/* Four doubles that are added or multiplied at once, for sums that the compiler would not keep in
+ * registers by itself. May be laid over any doubles. */
+typedef double WfQuad __attribute__((vector_size(32), aligned(8), may_alias));
