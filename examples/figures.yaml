@@ -8,7 +8,7 @@ steps:
   analysis:   {use: diffusion-map, data: city/census.csv, denominators: city/denominators.csv}
 
   demo:       {use: figure.map, shapes: boundaries, data: analysis.vectors, columns: [ev1, ev2],
-               beside: analysis.correlations, beside_label: Correlation with the vector}
+               beside: analysis.correlations, beside_label: Correlation}
   students:   {use: figure.map, shapes: boundaries, data: census, columns: students, breaks: equal,
                lookup: areas, zoom: [Northwest], title: Students in the north-west, width: 252}
   districts:  {use: figure.map, data: areas, coordinates: [x, y], columns: district, width: 252}

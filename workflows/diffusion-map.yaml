@@ -11,13 +11,14 @@ params:
   exclude: {type: list, help: "Variables to leave out."}
   denominators: {type: file, help: "A table of variable, denominator that chooses the variables and makes them percentages."}
   missing: {type: text, help: "What to do about missing values: drop_areas, drop_variables, mean, median or zero. By default, stop."}
+  labels: {type: file, help: "A table that gives the variables readable names."}
   k: {default: 10, help: "Links that each area keeps."}
   dimensions: {default: 10, help: "Eigenvectors to find."}
   boundaries: {type: file, help: "Polygons or points of the areas, for maps."}
   boundaries_id: {type: text, help: "Their id column, where the choice is not plain."}
 
 steps:
-  census:       {use: read.table, path: $data, id: $id}
+  census:       {use: read.table, path: $data, id: $id, labels: $labels}
   variables:    {use: parts/variables, data: census, columns: $columns, exclude: $exclude,
                  denominators: $denominators, missing: $missing, units: as_given}
   scaled:       {use: standardise.zscore, data: variables}

@@ -5,7 +5,7 @@
 
 enum { IDS_NAMED = 5, MOST_SHAPES = (1 << 24) - 1, MOST_MAPS = 60, BARS_EACH_WAY = 6 };
 #define SCALE_BAR_HEIGHT 14.0
-#define MAP_SHARE 0.46 /* of a panel that has bars too */
+#define MAP_SHARE 0.43 /* of a panel that has bars too */
 
 typedef struct {
     const WfShapes *shapes;

@@ -1,6 +1,8 @@
 """Figures, judged by their pixels."""
 
+import colorsys
 import json
+import shutil
 import struct
 import xml.etree.ElementTree as ET
 import zlib
@@ -256,6 +258,21 @@ def test_bristols_2021_vectors_are_drawn_on_its_2011_polygons(wardflow, real_dat
     assert "91 areas with no data" in run.stderr
     assert "247 areas with no boundary" in run.stderr
     assert patch(pixels(run.out / "eigenvectors.png"), GREY)["area"] > 100
+
+
+def test_nested_classes_take_shades_of_their_parents_hue(wardflow, city):
+    shutil.copytree(city, wardflow.folder / "city")
+    steps = """
+        classes: {use: oac, data: city/census.csv, denominators: city/denominators.csv,
+                  clusters: [2, 2], starts: 2}
+        shapes: {use: read.shapes, path: city/boundaries.geojson}
+        map: {use: figure.map, shapes: shapes, data: classes.classes, columns: group}
+    """
+    run = wardflow.steps(steps, "map.png: map")
+    colours, counts = np.unique(pixels(run.out / "map.png"), return_counts=True)
+    fills = [c for c in colours[counts.argsort()[-5:]] if c != 0xFFFFFF]
+    hues = sorted(colorsys.rgb_to_hsv(c >> 16, c >> 8 & 255, c & 255)[0] for c in fills)
+    assert hues == pytest.approx([0.115, 0.115, 0.56, 0.56], abs=0.01)  # orange and blue
 
 
 def test_the_gallery_runs(wardflow, city):

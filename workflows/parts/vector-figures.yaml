@@ -24,7 +24,7 @@ steps:
     columns: [ev*]
     palette: diverging
     beside: correlations
-    beside_label: Correlation with the vector
+    beside_label: Correlation
     width: 540
     caption: >
       Each vector's map, beside the variables that it follows most and least. Blue areas are high in

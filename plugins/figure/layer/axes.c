@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "chart.h"
 
 #define TICK 3.0
@@ -29,12 +31,23 @@ static size_t stride(WfTexts names, double length)
     return (size_t)ceil((double)names.count * (TEXT_SIZE + 1) / fmax(length, 1));
 }
 
-static void draw_y(cairo_t *cr, const Plot *plot, WfTexts names, const Ticks *ticks, double room)
+/* Census labels run from the general to the particular, so a long one loses its first parts. */
+static const char *shortened(WfCall *call, const char *name, double room)
 {
+    const char *rest = name;
+    for (const char *colon; (colon = strstr(rest, ": ")) && text_width(rest) > room;)
+        rest = colon + 2;
+    return rest == name ? name : wf_format(call, "… %s", rest);
+}
+
+static void draw_y(const Canvas *canvas, const Plot *plot, WfTexts names, const Ticks *ticks,
+                   double room)
+{
+    cairo_t *cr = canvas->cr;
     Box box = plot->box;
     for (size_t i = 0; i < names.count; i += stride(names, box.height))
-        draw_text(cr, box.x - GAP, scale_at(&plot->y, (double)i), names.item[i],
-                  (Pen){RIGHT, .most_width = room});
+        draw_text(cr, box.x - GAP, scale_at(&plot->y, (double)i),
+                  shortened(canvas->call, names.item[i], room), (Pen){RIGHT, .most_width = room});
     for (size_t i = 0; i < ticks->count; i++) {
         double y = scale_at(&plot->y, ticks->value[i]);
         draw_line(cr, (WfPoint){box.x, y}, (WfPoint){box.x + box.width, y}, 0.5, GRID);
@@ -74,7 +87,7 @@ static void draw_x(const Canvas *canvas, const Plot *plot, WfTexts names, double
 Plot draw_axes(const Canvas *canvas, Box box, Axis x, Axis y)
 {
     Ticks ticks = y.names.count ? (Ticks){0} : scale_ticks(canvas->call, &y.scale, box.height / 32);
-    double beside = y.names.count ? fmin(widest(y.names.item, y.names.count), 0.62 * box.width)
+    double beside = y.names.count ? fmin(widest(y.names.item, y.names.count), 0.7 * box.width)
                                   : widest(ticks.label, ticks.count);
     beside = fmax(beside, y.room);
     double left = beside + GAP + (y.title ? LINE_HEIGHT + GAP : 0);
@@ -89,7 +102,7 @@ Plot draw_axes(const Canvas *canvas, Box box, Axis x, Axis y)
     plot.y.from = y.names.count ? top : base;
     plot.y.to = y.names.count ? base : top;
     draw_x(canvas, &plot, x.names, upright);
-    draw_y(canvas->cr, &plot, y.names, &ticks, beside);
+    draw_y(canvas, &plot, y.names, &ticks, beside);
     draw_text(canvas->cr, plot.box.x + width / 2, box.y + box.height - LINE_HEIGHT / 2, x.title,
               (Pen){CENTRE, .most_width = width});
     draw_text(canvas->cr, box.x + LINE_HEIGHT / 2, (top + base) / 2, y.title,

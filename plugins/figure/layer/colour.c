@@ -2,9 +2,10 @@
 
 #include "chart.h"
 
-/* Okabe and Ito (2008), then Tol (2021). Grey is kept for missing values. */
-static const WfColour CATEGORIES[] = {0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00,
-                                      0xf0e442, 0x332288, 0x882255, 0x999933, 0x44d4c0, 0x663300};
+/* From Okabe and Ito (2008) and Tol (2021), with like hues late, since nested classes take
+ * shades of them. Grey is kept for missing values. */
+static const WfColour CATEGORIES[] = {0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x332288, 0xf0e442,
+                                      0xd55e00, 0x56b4e9, 0x882255, 0x999933, 0x44d4c0, 0x663300};
 /* ColorBrewer's YlGnBu and RdBu (Harrower and Brewer 2003). */
 static const WfColour SEQUENCE[] = {0xedf8b1, 0xc7e9b4, 0x7fcdbb, 0x41b6c4,
                                     0x1d91c0, 0x225ea8, 0x0c2c84};

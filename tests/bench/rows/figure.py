@@ -6,7 +6,7 @@ import geopandas
 import inputs
 import numpy as np
 import polars as pl
-from harness import DATA, ROOT, SCRATCH, Row, job, timed, wardflow
+from harness import DATA, ROOT, SCRATCH, Row, job, made, timed, wardflow
 from matplotlib.colors import BoundaryNorm, ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.image import imread
@@ -91,10 +91,12 @@ def maps():
 
 @job("figure-scatter")
 def scatter():
-    ours = wardflow(workflow(SCATTER), data=ETHNICITIES)
+    columns = ["OA", "Persons", "WhiteBrit"]
+    data = made("cloud.csv", lambda path: pl.read_csv(ETHNICITIES, columns=columns).write_csv(path))
+    ours = wardflow(workflow(SCATTER), data=data)
 
     def peer():
-        table = pl.read_csv(ETHNICITIES, columns=["Persons", "WhiteBrit"])
+        table = pl.read_csv(data)
         figure = canvas_like(ours.out / "cloud.png")
         figure.subplots().plot(table["Persons"], table["WhiteBrit"], ".", markersize=1, alpha=0.3)
         figure.savefig(SCRATCH / "peer.png")
