@@ -22,6 +22,7 @@ params:
   order: {type: integer, help: "Also link neighbours of neighbours, up to this order."}
   style: {choices: [row, binary, symmetric, none], default: row, help: "How to scale the weights."}
   islands: {type: text, help: "What to do with an area with no links: stop, drop or nearest. By default, keep an empty row."}
+  missing: {type: text, help: "drop_areas leaves out areas with a missing value. By default, stop."}
   unmatched: {type: text, help: "drop leaves out areas that the boundaries or neighbours lack. By default, stop."}
   study: {type: file, help: "A table of the areas to report. The rest are a buffer, and only inform."}
   permutations: {default: 999, help: "Random arrangements to compare with."}
@@ -32,25 +33,30 @@ steps:
   census:  {use: read.table, path: $data, id: $id}
   totals:  {use: read.table, path: $denominators, when: $denominators}
   inside:  {use: read.table, path: $study, when: $study}
-  weights: {use: parts/weights, data: census, boundaries: $boundaries, boundaries_id: $boundaries_id,
+  percent: {use: table.percentages, data: census, denominators: totals}
+  chosen:  {use: table.select, data: {first: [percent, census]}, columns: [$variable, $variables]}
+  places:  {use: table.select, data: census, columns: $coordinates, when: $coordinates}
+  used:    {use: table.join, tables: [chosen, places]}
+  whole:   {use: table.missing, data: used, policy: $missing, when: $missing}
+  weights: {use: parts/weights, data: {first: [whole, used]},
+            boundaries: $boundaries, boundaries_id: $boundaries_id,
             contiguity: $contiguity, snap: $snap, neighbours: $neighbours, nearest: $nearest,
             within: $within, coordinates: $coordinates, system: $system, order: $order,
             islands: $islands, unmatched: $unmatched}
-  percent: {use: table.percentages, data: weights.data, denominators: totals}
   links:   {use: weights.summary, graph: weights.graph}
   edge:    {use: weights.edge, shapes: weights.shapes, study: {first: [inside, weights.data]}, snap: $snap,
             when: {nearest: ~, within: ~, neighbours: ~}}
-  moran:   {use: autocorrelation.moran, data: {first: [percent, weights.data]}, graph: weights.graph,
+  moran:   {use: autocorrelation.moran, data: weights.data, graph: weights.graph,
             variables: {first: [$variables, $variable]}, style: $style, permutations: $permutations,
             seed: $seed}
-  lisa:    {use: autocorrelation.lisa, data: {first: [percent, weights.data]}, graph: weights.graph,
+  lisa:    {use: autocorrelation.lisa, data: weights.data, graph: weights.graph,
             variable: $variable, study: inside, style: $style, permutations: $permutations, seed: $seed}
-  geary:   {use: autocorrelation.geary, data: {first: [percent, weights.data]}, graph: weights.graph,
+  geary:   {use: autocorrelation.geary, data: weights.data, graph: weights.graph,
             variables: {first: [$variables, $variable]}, style: $style, permutations: $permutations,
             seed: $seed, when: $extras}
-  spots:   {use: autocorrelation.getis_ord, data: {first: [percent, weights.data]}, graph: weights.graph,
+  spots:   {use: autocorrelation.getis_ord, data: weights.data, graph: weights.graph,
             variable: $variable, study: inside, permutations: $permutations, seed: $seed, when: $extras}
-  reach:   {use: autocorrelation.correlogram, data: {first: [percent, weights.data]}, graph: weights.graph,
+  reach:   {use: autocorrelation.correlogram, data: weights.data, graph: weights.graph,
             variable: $variable, permutations: 0, when: $extras}
   scatter:
     use: figure.scatter
@@ -78,7 +84,7 @@ steps:
       HH is a high area among high neighbours, and LL a low one among low. HL and LH stand out from
       their neighbours. Significance allows for the number of tests.
     when: $boundaries
-  values:      {use: figure.map, shapes: weights.shapes, data: {first: [percent, weights.data]},
+  values:      {use: figure.map, shapes: weights.shapes, data: weights.data,
                 columns: $variable, when: $boundaries}
   edge_map:    {use: figure.map, shapes: weights.shapes, data: edge, columns: edge, title: The edge of the study region,
                 colours: ["edge=#fdae61", "interior=#f4f4f4"],

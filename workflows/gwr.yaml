@@ -13,6 +13,7 @@ params:
   system: {type: text, help: "What the coordinates are, where that is not plain: plane or degrees."}
   boundaries: {type: file, help: "Polygons or points of the areas, for maps."}
   boundaries_id: {type: text, help: "Their id column, where the choice is not plain."}
+  missing: {type: text, help: "drop_areas leaves out areas with a missing value. By default, stop."}
   unmatched: {type: text, help: "drop leaves out areas that the boundaries lack. By default, stop."}
   bandwidth: {type: number, help: "Neighbours, the area itself included; or a distance, if fixed. By default, searched for."}
   fixed: {type: flag, help: "Make the bandwidth one distance everywhere."}
@@ -25,8 +26,10 @@ steps:
   census:   {use: read.table, path: $data, id: $id}
   shapes:   {use: read.shapes, path: $boundaries, id: $boundaries_id, when: $boundaries}
   inside:   {use: read.table, path: $study, when: $study}
-  points:   {use: points.locate, data: census, coordinates: $coordinates, shapes: shapes,
-             system: $system, unmatched: $unmatched}
+  used:     {use: table.select, data: census, columns: [$y, $x, $coordinates], when: $missing}
+  complete: {use: table.missing, data: used, policy: $missing}
+  points:   {use: points.locate, data: {first: [complete, census]}, coordinates: $coordinates,
+             shapes: shapes, system: $system, unmatched: $unmatched}
   global:   {use: regression.ols, data: points.data, y: $y, x: $x}
   local:    {use: regression.gwr, points: points, y: $y, x: $x, bandwidth: $bandwidth, fixed: $fixed,
              kernel: $kernel, criterion: $criterion, largest: $largest, study: inside}

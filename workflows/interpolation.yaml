@@ -12,6 +12,7 @@ params:
   system: {type: text, help: "What the coordinates are, where that is not plain: plane or degrees."}
   boundaries: {type: file, help: "Polygons or points of the areas."}
   boundaries_id: {type: text, help: "Their id column, where the choice is not plain."}
+  missing: {type: text, help: "drop_areas leaves out areas with a missing value. By default, stop."}
   unmatched: {type: text, help: "drop leaves out areas that the boundaries lack. By default, stop."}
   at: {type: file, help: "A table of places, with the same coordinate columns. By default, a grid."}
   at_coordinates: {type: list, help: "Its coordinate columns, if they have other names."}
@@ -26,8 +27,10 @@ params:
 steps:
   census:    {use: read.table, path: $data, id: $id}
   shapes:    {use: read.shapes, path: $boundaries, id: $boundaries_id, when: $boundaries}
-  points:    {use: points.locate, data: census, coordinates: $coordinates, shapes: shapes,
-              system: $system, unmatched: $unmatched}
+  used:      {use: table.select, data: census, columns: [$variable, $coordinates], when: $missing}
+  complete:  {use: table.missing, data: used, policy: $missing}
+  points:    {use: points.locate, data: {first: [complete, census]}, coordinates: $coordinates,
+              shapes: shapes, system: $system, unmatched: $unmatched}
   variogram: {use: interpolation.variogram, points: points, variable: $variable, bins: $bins,
               cutoff: $cutoff, edges: $edges}
   models:    {use: interpolation.fit, variogram: variogram}
@@ -52,7 +55,8 @@ steps:
     title: Variogram
     caption: Where the curve levels off, values are no more alike than any two on the map.
   observed:  {use: figure.map, shapes: {first: [shapes, points]}, data: points.data, columns: $variable}
-  surface:   {use: figure.map, shapes: {first: [places, grid.cells]}, data: idw, title: Predictions}
+  surface:   {use: figure.map, shapes: {first: [places, grid.cells]}, data: idw, breaks: continuous,
+              title: Predictions}
   accuracy:  {use: figure.scatter, data: left_out, x: observed, y: prediction, diagonal: true,
               title: Each point predicted from the others}
 

@@ -62,7 +62,7 @@ const WfOp distance_geodesic = {
     .name = "distance.geodesic",
     .revision = 1,
     .summary = "Distance on the ground: straight on a plane, in metres over the Earth for degrees.",
-    .details = "On the ellipsoid it is within 1 part in 100,000 of the true geodesic up to "
+    .details = "On the ellipsoid it is within 2 parts in 100,000 of the true geodesic up to "
                "1,000 km, and 2 in 1,000 up to 10,000 km.",
     .formula = "2 R asin(chord / 2R), with R the Earth's mean radius",
     .example = "apart: {use: distance.geodesic, shapes: centres}",

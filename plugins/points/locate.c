@@ -64,12 +64,12 @@ static WfPoint offset(const WfShapes *shapes, WfPoint origin, size_t p)
                      shapes->points[p].y - origin.y};
 }
 
-/* The centre of area; of the vertices, for a shape with no area. */
+/* The centre of area; or of the vertices, if there is no area or a twisted ring cancels it. */
 static WfPoint centroid(const WfShapes *shapes, size_t row)
 {
     const size_t *ring = shapes->first_ring + row, *first = shapes->first_point;
     WfPoint origin = shapes->points[first[ring[0]]], moment = {0}, sum = {0};
-    double area = 0, vertices = (double)(first[ring[1]] - first[ring[0]]);
+    double area = 0, extent = 0, vertices = (double)(first[ring[1]] - first[ring[0]]);
     for (size_t r = ring[0]; r < ring[1]; r++) {
         WfPoint ring_moment = {0};
         double ring_area = 0;
@@ -77,6 +77,7 @@ static WfPoint centroid(const WfShapes *shapes, size_t row)
             WfPoint u = offset(shapes, origin, p - (p > first[r])), v = offset(shapes, origin, p);
             double cross = u.x * v.y - v.x * u.y;
             ring_area += cross;
+            extent = fmax(extent, fabs(v.x) + fabs(v.y));
             ring_moment.x += (u.x + v.x) * cross / 3;
             ring_moment.y += (u.y + v.y) * cross / 3;
             sum = (WfPoint){sum.x + v.x, sum.y + v.y};
@@ -85,8 +86,9 @@ static WfPoint centroid(const WfShapes *shapes, size_t row)
         area += sign * ring_area;
         moment = (WfPoint){moment.x + sign * ring_moment.x, moment.y + sign * ring_moment.y};
     }
-    return area > 0 ? (WfPoint){origin.x + moment.x / area, origin.y + moment.y / area}
-                    : (WfPoint){origin.x + sum.x / vertices, origin.y + sum.y / vertices};
+    return fabs(moment.x) + fabs(moment.y) < area * extent
+               ? (WfPoint){origin.x + moment.x / area, origin.y + moment.y / area}
+               : (WfPoint){origin.x + sum.x / vertices, origin.y + sum.y / vertices};
 }
 
 static WfShapes *from_shapes(WfCall *call, const Args *a)

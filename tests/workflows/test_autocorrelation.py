@@ -188,3 +188,13 @@ def test_the_areal_unit_example_sums_before_it_regresses(wardflow, city):
     assert medium["r_squared"] == pytest.approx(
         np.corrcoef(y / residents, x / households)[0, 1] ** 2
     )
+
+
+def test_a_missing_value_stops_the_run_unless_its_area_is_dropped(wardflow):
+    values, pairs = (
+        [[1, np.nan], [2, 0], [3, 0], [4, 0], [np.nan, 0]],
+        [(0, 1), (1, 2), (2, 3), (3, 4)],
+    )
+    assert "a004" in analyse(wardflow, values, pairs, status=1).stderr
+    run = analyse(wardflow, values, pairs, missing="drop_areas")
+    assert run.table("moran.csv").numbers("i")[0] == pytest.approx(0.4)

@@ -147,3 +147,10 @@ def test_degrees_give_the_fit_of_their_metres(wardflow):
     rows[:, :2] = [0, 60] + rows[:, :2] / [55_800, 111_412]  # metres in a degree, at 60 north
     curved = gwr(wardflow, rows, fixed="true", bandwidth=400, system="degrees").table("fit.csv")
     assert curved.numbers("aicc") == pytest.approx(flat, rel=1e-4)
+
+
+def test_areas_with_a_missing_predictor_can_be_dropped(wardflow):
+    rows = sample()
+    rows[-1, 2] = rows[0, 5] = np.nan
+    run = gwr(wardflow, rows, bandwidth=40, missing="drop_areas")
+    assert run.table("fit.csv").numbers("aicc")[0] == pytest.approx(plain_gwr(rows[:-1], 40)[1])
