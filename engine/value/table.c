@@ -7,6 +7,7 @@ WfTable *wf_table_new(WfCall *call, const WfKeys *keys)
 {
     WfTable *table = WF_NEW(call, WfTable, 1);
     *table = (WfTable){.type = WF_TABLE, .keys = keys, .rows = keys->count};
+    table->columns = WF_NEW(table, WfColumn, 0);
     wf_keep(table, keys);
     return table;
 }

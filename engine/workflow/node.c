@@ -82,6 +82,7 @@ typedef struct {
     WfProblems *problems;
     const WfOrigin *origin;
     GHashTable *anchors;
+    const char *text;
     bool stopped;
 } Reader;
 
@@ -98,6 +99,22 @@ static void stop(Reader *reader, yaml_mark_t mark, const char *why)
     reader->stopped = true;
 }
 
+/* libyaml's messages do not name the characters that cannot be seen. */
+static const char *unseen_cause(const Reader *reader)
+{
+    g_auto(GStrv) lines = g_strsplit(reader->text, "\n", -1);
+    size_t at = reader->parser.problem_mark.line;
+    if (reader->parser.error == YAML_READER_ERROR)
+        return "; save the file as UTF-8";
+    if (at >= g_strv_length(lines))
+        return "";
+    if (lines[at][strspn(lines[at], " ")] == '\t')
+        return "; indent with spaces, not tabs";
+    if (strstr(lines[at], "\xc2\xa0") || (at > 0 && strstr(lines[at - 1], "\xc2\xa0")))
+        return "; retype the no-break space on this line or the one above";
+    return "";
+}
+
 /* The next event's type; YAML_NO_EVENT once reading has stopped. */
 static yaml_event_type_t advance(Reader *reader)
 {
@@ -105,8 +122,9 @@ static yaml_event_type_t advance(Reader *reader)
     yaml_event_delete(&reader->event);
     if (!reader->stopped && !yaml_parser_parse(parser, &reader->event))
         stop(reader, parser->problem_mark,
-             wf_format(reader->problems, "not valid YAML: %s%s%s", parser->problem,
-                       parser->context ? " " : "", parser->context ? parser->context : ""));
+             wf_format(reader->problems, "not valid YAML: %s%s%s%s", parser->problem,
+                       parser->context ? " " : "", parser->context ? parser->context : "",
+                       unseen_cause(reader)));
     return reader->event.type;
 }
 
@@ -217,7 +235,10 @@ const WfNode *wf_node_read(WfProblems *problems, const char *path, const WfOrigi
         return NULL;
     }
     g_autoptr(GHashTable) anchors = g_hash_table_new(g_str_hash, g_str_equal);
-    Reader reader = {.problems = problems, .origin = origin, .anchors = anchors};
+    Reader reader = {.problems = problems,
+                     .origin = origin,
+                     .anchors = anchors,
+                     .text = wf_text_n(problems, (const char *)bytes, size)};
     yaml_parser_initialize(&reader.parser);
     yaml_parser_set_input_string(&reader.parser, bytes, size);
     const WfNode *root = read_document(&reader);

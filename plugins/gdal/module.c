@@ -14,6 +14,8 @@ static const char *const SETTINGS[][2] = {
     {"OGR_XLSX_FIELD_TYPES", "STRING"},
     {"OGR_ODS_HEADERS", "DISABLE"},
     {"OGR_ODS_FIELD_TYPES", "STRING"},
+    /* Past this many columns the rest are dropped, so it is beyond the limit that is enforced. */
+    {"OGR_ODS_MAX_FIELD_COUNT", "100001"},
     /* A GeoPackage records when it was written, and the same run must give the same bytes. */
     {"OGR_CURRENT_DATE", "2000-01-01T00:00:00.000Z"},
 };

@@ -60,12 +60,14 @@ static void add_outline(Outlines *outlines, OGRFeatureH feature)
 
 static void add_header(WfCall *call, OGRFeatureDefnH fields, Layer *layer)
 {
+    layer->is_text = WF_NEW(call, bool, (size_t)OGR_FD_GetFieldCount(fields));
     for (int j = 0; j < OGR_FD_GetFieldCount(fields); j++) {
         OGRFieldDefnH field = OGR_FD_GetFieldDefn(fields, j);
-        const char *name = wf_text(call, OGR_Fld_GetNameRef(field));
+        const char *name = OGR_Fld_GetNameRef(field);
         cells_add(&layer->cells, name, strlen(name), ',');
-        if (OGR_Fld_GetType(field) == OFTString)
-            wf_texts_add(call, &layer->text_fields, name);
+        layer->is_text[j] = OGR_Fld_GetType(field) != OFTReal &&
+                            OGR_Fld_GetType(field) != OFTInteger &&
+                            OGR_Fld_GetType(field) != OFTInteger64;
     }
     cells_add(&layer->cells, "", 0, '\n');
 }

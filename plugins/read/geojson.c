@@ -271,11 +271,9 @@ static void take_object(Parser *p)
 static void write_cells(const Parser *p)
 {
     Layer *layer = p->layer;
-    for (size_t j = 0; j < p->names.count; j++) {
+    layer->is_text = p->is_text;
+    for (size_t j = 0; j < p->names.count; j++)
         cells_add(&layer->cells, p->names.item[j], strlen(p->names.item[j]), ',');
-        if (p->is_text[j])
-            wf_texts_add(p->call, &layer->text_fields, p->names.item[j]);
-    }
     cells_add(&layer->cells, "", 0, '\n');
     Cell *cells = WF_NEW(p->call, Cell, p->names.count + 1);
     for (size_t row = 0, i = 0; row < p->rows; row++) {

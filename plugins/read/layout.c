@@ -57,7 +57,8 @@ static size_t count_in_number_columns(const Opening *o, Row row, bool (*test)(Ce
 /* Words where the table has its numbers. */
 static bool is_heading(const Opening *o, size_t i)
 {
-    return i < o->count && 2 * count_in_number_columns(o, o->row[i], is_words) > o->numeric_count;
+    return i < o->count && 2 * count_in_number_columns(o, o->row[i], is_words) > o->numeric_count &&
+           !same_pattern(o->row[i].cell[0], cell_of(o->row[i + 1], 0));
 }
 
 static bool gap_after(const Opening *o, size_t i)
@@ -94,8 +95,9 @@ static bool is_title(const Opening *o, size_t i)
         return row.span < o->span || (is_sentence(row) && !is_sentence(next));
     if (!is_heading(o, i + 1))
         return (row.span + 1 < o->span && next.span < o->span) || is_preamble(o, i);
-    return row.filled < next.filled || row.span < o->span || gap_after(o, i) ||
-           (is_sentence(row) && !is_sentence(next)) || is_preamble(o, i);
+    return row.filled < next.filled || row.span < o->span ||
+           (gap_after(o, i) && !gap_after(o, i + 2)) || (is_sentence(row) && !is_sentence(next)) ||
+           is_preamble(o, i);
 }
 
 /* Numbers are headings only if they rise as years or ages do, under a word for the ids. */

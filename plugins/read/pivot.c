@@ -3,6 +3,8 @@
 
 #include "sheet.h"
 
+enum { MOST_CATEGORIES = 16 };
+
 /* Distinct texts, numbered in the order that they first appear. */
 typedef struct {
     WfTexts texts;
@@ -67,6 +69,13 @@ static const char *const *name_variables(Sheet *sheet, const WfTable *table, con
         if (c->text && !describes_area(c, areas, table->rows) &&
             !repeats_another(call, table, c->name))
             wf_texts_add(call, &columns, c->name);
+    }
+    if (columns.count > MOST_CATEGORIES) {
+        sheet_problem(sheet, NULL,
+                      "a long table may have at most %d columns of categories; choose them with "
+                      "pivot=NAME,NAME",
+                      MOST_CATEGORIES);
+        return NULL;
     }
     const char **names = WF_NEW(call, const char *, table->rows);
     for (size_t c = 0; c < columns.count; c++) {

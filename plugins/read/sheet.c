@@ -93,7 +93,7 @@ const WfTable *read_layer(Sheet *sheet, const Layer *layer, bool workbook)
     Options *options = WF_NEW(sheet->call, Options, 1);
     *options = *sheet->options;
     options->separator = COMMA;
-    options->decimal = options->decimal ? options->decimal : DECIMAL_POINT;
+    options->decimal = workbook && options->decimal ? options->decimal : DECIMAL_POINT;
     sheet->options = options;
     sheet->layer = workbook ? NULL : layer;
     Bytes bytes = cells_bytes(&layer->cells);

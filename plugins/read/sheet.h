@@ -5,7 +5,7 @@
 
 /* What a survey of the rows found in one column. */
 typedef struct {
-    size_t numbers, words;
+    size_t numbers, fractions, words;
     size_t digits, padded;         /* cells of digits alone; those with a leading zero */
     size_t shortest, longest;      /* of those */
     size_t point_only, comma_only; /* numbers that can be read in only one way */

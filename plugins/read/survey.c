@@ -27,6 +27,8 @@ static void tally_cell(Tally *tally, Cell cell)
     bool by_point = point == NUMBER || point == CENSORED;
     bool by_comma = comma == NUMBER || comma == CENSORED;
     tally->numbers += point == NUMBER || comma == NUMBER;
+    tally->fractions += (point == NUMBER && with_point != floor(with_point)) ||
+                        (point != NUMBER && comma == NUMBER);
     tally->words += point == WORDS && comma == WORDS;
     tally->point_only += by_point && !by_comma;
     tally->comma_only += by_comma && !by_point;
@@ -73,7 +75,7 @@ static Kind kind_of(const Sheet *sheet, const Field *field)
         return AS_NUMBERS;
     bool annotation = sheet->american && fnmatch("*[0-9P][EM]A", field->name, 0) == 0;
     if (is_listed(sheet->options->text, field->name) || annotation ||
-        (sheet->layer && wf_texts_find(sheet->layer->text_fields, field->name) >= 0))
+        (sheet->layer && sheet->layer->is_text[field - sheet->field]))
         return AS_TEXT;
     if (field->unnamed && t->numbers + t->words == 0)
         return LEFT_OUT;
@@ -84,7 +86,7 @@ static Kind kind_of(const Sheet *sheet, const Field *field)
                   (t->padded > 1 || t->longest > 3 || field == sheet->field);
     if (whole && padded)
         return AS_CODES;
-    return t->numbers > 0 && names_codes(field->name) && !t->point_only ? AS_CODES : AS_NUMBERS;
+    return t->numbers > 0 && names_codes(field->name) && !t->fractions ? AS_CODES : AS_NUMBERS;
 }
 
 /* Among whole numbers below 1,000, commas that always have three digits after them are grouping:

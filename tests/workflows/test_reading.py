@@ -120,6 +120,7 @@ def test_the_header_can_be_placed_joined_or_absent(wardflow):
     [
         ("id,Owned\na,1\nb,1O7\n", "data.csv:3: column 'Owned' holds '1O7', which is not a number"),
         ("id,x\na,one\nb,two\nc,3\n", "data.csv:2: column 'x' holds 'one'"),
+        ("id,a,b\n\nE1,no,no\n\nE2,1,2\n\nE3,3,4\n", "data.csv:3: column 'a' holds 'no'"),
         ("id,x\na,1\nb,inf\n", "holds 'inf'"),
         ("id,x\na,1\nb,0x10\n", "holds '0x10'"),
         ("id,x\na,1\nb,1e999\n", "holds '1e999'"),
@@ -196,6 +197,7 @@ def variables_of(wardflow, text):
     [
         ("place,x\n00123,1\n10124,2\n", ["place", "x"]),
         ("AreaKey,x\n13001,1\n13003,2\n", ["AreaKey", "x"]),
+        ("id,x\n13001.0,1\n13003.0,2\n", ["id", "x"]),
         ("x,GEOID\n1,13001\n2,13003\n", ["GEOID", "x"]),
         ("OBJECTID,OA21CD,LAD code,x\n1,E01,7,1\n2,E02,7,2\n", ["OA21CD", "x"]),
         (

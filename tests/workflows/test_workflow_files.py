@@ -42,6 +42,7 @@ MISTAKES = [
     ("outputs:", "output:", "w.yaml:13:1", "did you mean 'outputs'?"),
     ("wardflow: 1", "wardflow: 2", "w.yaml:1:11", "format 1"),
     ("count: 3}", "count: 3", "w.yaml:13:8", "not valid YAML"),
+    ("wardflow: 1", "\twardflow: 1", "w.yaml:1:1", "indent with spaces, not tabs"),
     ("{default: 10}", "&k {default: *k}", "w.yaml:4:19", "anchor"),
     ("count: 3", "count: " + "[" * 5000, "w.yaml:12:", "nested"),
 ]

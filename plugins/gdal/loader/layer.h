@@ -47,7 +47,7 @@ typedef struct {
 typedef struct {
     const char *name;
     Cells cells;
-    WfTexts text_fields; /* those that the file declares to be text */
+    bool *is_text; /* for each field: whether the file declares it to be */
     bool has_geometry, geographic;
     const char *crs;
     Outlines outlines;
