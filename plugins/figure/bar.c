@@ -1,6 +1,8 @@
 #include "bar.h"
 
-enum { MOST_BARS = 80 };
+#include <string.h>
+
+enum { MOST_BARS = 80, LONG_LABEL = 36 };
 
 typedef struct {
     const WfTable *data;
@@ -110,6 +112,7 @@ static bool run(WfCall *call, const void *args, void *results)
     }
     Bars *panels = WF_NEW(figure, Bars, table->width);
     double height = 0;
+    size_t across = wf_min(table->width, 2);
     for (size_t j = 0; j < table->width; j++) {
         panels[j] = bars_of(call, figure, table, &table->columns[j], labels, extremes);
         panels[j].lines = figure_numbers(figure, a->x_lines);
@@ -117,11 +120,15 @@ static bool run(WfCall *call, const void *args, void *results)
         panels[j].x.title = a->x_label || table->width > 1 ? wf_text(figure, a->x_label)
                                                            : column_title(figure, table->columns);
         height = fmax(height, bars_height(&panels[j]));
+        for (size_t i = 0; i < panels[j].y.names.count; i++)
+            across = strlen(panels[j].y.names.item[i]) > LONG_LABEL ? 1 : across;
     }
+    for (size_t j = 0; across == 1 && table->width > 1 && j < table->width; j++)
+        panels[j].y.room = LABEL_SHARE * panel_width(figure, 1);
     if (!a->free_scales)
         bars_align(panels, table->width);
     return figure_finish(call, figure,
-                         (Page){table->width, wf_min(table->width, 2), height,
+                         (Page){table->width, across, height,
                                 table->width > 1 ? column_titles(figure, table).item : NULL,
                                 .draw = draw, .state = panels});
 }

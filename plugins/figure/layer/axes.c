@@ -37,7 +37,7 @@ static const char *shortened(WfCall *call, const char *name, double room)
     const char *rest = name;
     for (const char *colon; (colon = strstr(rest, ": ")) && text_width(rest) > room;)
         rest = colon + 2;
-    return rest == name ? name : wf_format(call, "… %s", rest);
+    return rest == name || text_width(rest) > room ? name : wf_format(call, "… %s", rest);
 }
 
 static void draw_y(const Canvas *canvas, const Plot *plot, WfTexts names, const Ticks *ticks,
@@ -87,8 +87,9 @@ static void draw_x(const Canvas *canvas, const Plot *plot, WfTexts names, double
 Plot draw_axes(const Canvas *canvas, Box box, Axis x, Axis y)
 {
     Ticks ticks = y.names.count ? (Ticks){0} : scale_ticks(canvas->call, &y.scale, box.height / 32);
-    double beside = y.names.count ? fmin(widest(y.names.item, y.names.count), 0.7 * box.width)
-                                  : widest(ticks.label, ticks.count);
+    double beside = y.names.count
+                        ? fmin(widest(y.names.item, y.names.count), LABEL_SHARE * box.width)
+                        : widest(ticks.label, ticks.count);
     beside = fmax(beside, y.room);
     double left = beside + GAP + (y.title ? LINE_HEIGHT + GAP : 0);
     double width = box.width - left - 2 * GAP, longest = widest(x.names.item, x.names.count);

@@ -99,6 +99,8 @@ typedef struct {
     double room;       /* on y, the least width for labels, so that panels line up */
 } Axis;
 
+#define LABEL_SHARE 0.68 /* the most of a panel that the names on y may take */
+
 /* An axis with one band for each name. */
 Axis named_axis(WfTexts names, const char *title);
 
