@@ -274,3 +274,15 @@ again: {use: cluster.stability, data: data, classes: fit, starts: 3}"""
     rand = run.table("reruns.csv").numbers("adjusted_rand").mean()
     jaccard = run.table("classes.csv").numbers("jaccard").mean()
     assert (rand, jaccard) == pytest.approx((1, 1)) if stable else max(rand, jaccard) < 0.7
+
+
+@pytest.mark.parametrize("init", ["plus_plus", "partition"])
+@pytest.mark.parametrize("k", [20, 27])
+def test_k_means_settles_among_many_copies(wardflow, k, init):
+    x = np.random.default_rng(1).integers(3, size=(900, 3)) / 10 + 0.7
+    wardflow.write_table("data.csv", x)
+    run = kmeans(wardflow, f"k: {k}, starts: 5, init: {init}")
+    assert run.table("starts.csv").numbers("passes").max() < 100
+    codes = run.table("classes.csv")["class"]
+    assert len(set(codes)) == k
+    assert len(set(zip(map(tuple, x), codes))) == 27
