@@ -1,6 +1,7 @@
 #include "global.h"
 
 enum { MOST_CLASSES = 1000 };
+static const char *const NO_CLASS = "(none)";
 
 typedef struct {
     WEIGHTED_FIELDS;
@@ -14,18 +15,18 @@ static const WfKeys *classes_of(WfCall *call, const WfTable *data, const char *n
     const char *const *label = wf_table_text(call, data, name);
     WfTexts seen = {0};
     for (size_t i = 0; i < data->rows; i++) {
-        if (!label[i] || !*label[i])
-            wf_fail(call, "'%s' has no class in '%s'; filter such areas out", data->keys->id[i],
-                    name);
-        else if (wf_texts_find(seen, label[i]) < 0)
-            wf_texts_add(call, &seen, label[i]);
+        const char *own = label[i] && *label[i] ? label[i] : NO_CLASS;
+        if (wf_texts_find(seen, own) < 0)
+            wf_texts_add(call, &seen, own);
         if (seen.count > MOST_CLASSES)
             wf_fail(call, "'%s' has over %d classes; for a quantity use Moran's I", name,
                     MOST_CLASSES);
         if (wf_failed(call))
             return NULL;
-        of[i] = (uint32_t)wf_texts_find(seen, label[i]);
+        of[i] = (uint32_t)wf_texts_find(seen, own);
     }
+    if (wf_texts_find(seen, NO_CLASS) >= 0)
+        wf_note(call, "counted the areas with nothing in '%s', such as noise, as the class %s", name, NO_CLASS);
     const WfKeys *classes = wf_keys_sorted(call, "class", seen.count, seen.item, NULL);
     for (size_t i = 0; i < data->rows; i++)
         of[i] = classes->order[of[i]];
