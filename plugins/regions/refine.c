@@ -1,0 +1,177 @@
+#include "regions.h"
+
+/* A move must beat rounding, or areas could pass back and forth for ever. */
+static const double WORTHWHILE = 1 - 1e-9;
+
+typedef struct {
+    const Map *map;
+    uint32_t *region;
+    double *centres, *size, *mass; /* by region */
+    /* For the search round an area: each of its neighbours starts a front. */
+    uint32_t *front, *queue, *joined, *waiting;
+} Borders;
+
+static double *centre_of(const Borders *b, uint32_t region)
+{
+    return b->centres + region * b->map->data->width;
+}
+
+/* Adds the area to the region (+1), or takes it out (-1). */
+static void enrol(const Borders *b, uint32_t area, uint32_t region, double sign)
+{
+    const double *x = wf_row(b->map->data, area);
+    double share = sign / (b->size[region] += sign), *centre = centre_of(b, region);
+    b->mass[region] += sign * b->map->mass[area];
+    for (size_t j = 0; j < b->map->data->width; j++)
+        centre[j] += share * (x[j] - centre[j]);
+}
+
+/* By how much the region's sum of squares changes if the area joins (+1) or leaves (-1). */
+static double change(const Borders *b, uint32_t area, uint32_t region, double sign)
+{
+    return wf_squared_distance(wf_row(b->map->data, area), centre_of(b, region), b->map->data->width) *
+           b->size[region] / (b->size[region] + sign);
+}
+
+/* The fronts advance together until all have met, or one has nowhere left to go. So the search
+ * stays near the area, however large the region. */
+static bool whole_without(const Borders *b, uint32_t area)
+{
+    const WfGraph *graph = b->map->graph;
+    uint32_t count = 0, home = b->region[area];
+    for (size_t e = graph->start[area]; e < graph->start[area + 1]; e++)
+        if (b->region[graph->to[e]] == home && graph->to[e] != area) {
+            b->queue[count++] = graph->to[e];
+            b->front[graph->to[e]] = b->joined[count] = count;
+            b->waiting[count] = 1;
+        }
+    uint32_t fronts = count;
+    for (size_t head = 0; fronts > 1; head++) {
+        uint32_t at = b->queue[head], own = wf_sets_find(b->joined, b->front[at]);
+        for (size_t e = graph->start[at]; e < graph->start[at + 1]; e++) {
+            uint32_t next = graph->to[e];
+            if (b->region[next] != home || next == area)
+                continue;
+            if (!b->front[next]) {
+                b->front[b->queue[count++] = next] = own;
+                b->waiting[own]++;
+            }
+            uint32_t met = wf_sets_find(b->joined, b->front[next]);
+            if (met != own) {
+                b->joined[met] = own;
+                b->waiting[own] += b->waiting[met];
+                fronts--;
+            }
+        }
+        if (--b->waiting[own] == 0)
+            break;
+    }
+    for (size_t q = 0; q < count; q++)
+        b->front[b->queue[q]] = 0;
+    return fronts <= 1;
+}
+
+/* Returns the fall in the sum of squares, which is 0 if the area stays. */
+static double try_move(const Borders *b, uint32_t area)
+{
+    const WfGraph *graph = b->map->graph;
+    uint32_t home = b->region[area], best = home;
+    double least = INFINITY;
+    if (b->size[home] == 1 || b->mass[home] - b->map->mass[area] < b->map->floor)
+        return 0;
+    for (size_t e = graph->start[area]; e < graph->start[area + 1]; e++) {
+        uint32_t other = b->region[graph->to[e]];
+        double cost = other == home || other == best ? INFINITY : change(b, area, other, 1);
+        if (cost < least) {
+            least = cost;
+            best = other;
+        }
+    }
+    double saving = best == home ? 0 : change(b, area, home, -1);
+    if (least >= WORTHWHILE * saving || !whole_without(b, area))
+        return 0;
+    enrol(b, area, home, -1);
+    enrol(b, area, b->region[area] = best, 1);
+    return saving - least;
+}
+
+static bool start_from(const Borders *b, const WfLevel *level)
+{
+    const Map *map = b->map;
+    const char *const *id = map->data->keys->id;
+    uint32_t *pieces = wf_sets_new(map->call, map->data->rows);
+    uint32_t *first = WF_NEW(map->call, uint32_t, level->count);
+    for (uint32_t i = 0; i < map->data->rows; i++)
+        for (size_t e = map->graph->start[i]; e < map->graph->start[i + 1]; e++)
+            if (level->of[map->graph->to[e]] == level->of[i])
+                wf_sets_join(pieces, i, map->graph->to[e]);
+    for (uint32_t i = 0; i < map->data->rows; i++) {
+        uint32_t region = b->region[i] = level->of[i];
+        if (region == WF_NO_CLASS)
+            return wf_fail(map->call, "area '%s' has no region; give it one, or leave it out", id[i]);
+        if (b->size[region] == 0)
+            first[region] = i;
+        if (wf_sets_find(pieces, i) != first[region])
+            return wf_fail(map->call,
+                           "region %s is not connected: no path within it joins '%s' to '%s'. Start "
+                           "from regions made with the same graph",
+                           level->code[region], id[first[region]], id[i]);
+        enrol(b, i, region, 1);
+    }
+    for (size_t r = 0; r < level->count; r++)
+        if (b->size[r] > 0 && b->mass[r] < map->floor)
+            return wf_fail(map->call, "region %s starts below %s; make the regions with that floor too",
+                           level->code[r], map->constraint);
+    return true;
+}
+
+static bool run(WfCall *call, const void *args, void *results)
+{
+    const Request *r = args;
+    Map map;
+    const WfClasses *start = map_init(&map, call, r) ? wf_classes_for(call, r->classes, map.data->keys) : NULL;
+    if (!start)
+        return false;
+    const WfLevel *level = &start->levels[start->depth - 1];
+    size_t n = map.data->rows, moved = 0;
+    Borders b = {&map,
+                 WF_NEW(call, uint32_t, n),
+                 WF_NEW(call, double, level->count * map.data->width),
+                 WF_NEW(call, double, level->count),
+                 WF_NEW(call, double, level->count),
+                 WF_NEW(call, uint32_t, n),
+                 WF_NEW(call, uint32_t, n),
+                 WF_NEW(call, uint32_t, n),
+                 WF_NEW(call, uint32_t, n)};
+    if (!start_from(&b, level))
+        return false;
+    double fall = 0;
+    for (bool moving = true; moving;) {
+        double before = fall;
+        for (uint32_t i = 0; i < n; i++)
+            fall += try_move(&b, i);
+        moving = WORTHWHILE * fall > before;
+    }
+    for (size_t i = 0; i < n; i++)
+        moved += b.region[i] != level->of[i];
+    wf_finding(call, "The border pass moved %s and lowered the sum of squares by %.6g",
+               wf_counted(call, moved, "area"), fall);
+    ((Regions *)results)->classes = regions_of(&map, b.region, level->count);
+    return true;
+}
+
+const WfOp regions_refine = {
+    .name = "regions.refine",
+    .revision = 1,
+    .summary = "Moves areas across the borders of regions while that lowers the sum of squares.",
+    .details = "Areas are tried in id order, again and again until none moves. No move splits or "
+               "empties a region, or takes it below the floor. Regions are then numbered afresh.",
+    .formula = "move x from A to an adjoining B if |x - b|^2 B / (B + 1) < |x - a|^2 A / (A - 1)",
+    .citation = "Openshaw (1977)",
+    .example = "zones: {use: regions.skater, data: scaled, graph: touching, count: 8}\n"
+               "tidied: {use: regions.refine, data: scaled, graph: touching, classes: zones}",
+    WF_ARGS(Request, WF_PORT(Request, classes, "Connected regions to start from."), MAP_KEYS),
+    WF_RESULTS(Regions, REGIONS_RESULT),
+    .check = check_floor,
+    .run = run,
+};
