@@ -26,7 +26,8 @@ static const WfKeys *classes_of(WfCall *call, const WfTable *data, const char *n
         of[i] = (uint32_t)wf_texts_find(seen, own);
     }
     if (wf_texts_find(seen, NO_CLASS) >= 0)
-        wf_note(call, "counted the areas with nothing in '%s', such as noise, as the class %s", name, NO_CLASS);
+        wf_note(call, "counted the areas with nothing in '%s', such as noise, as the class %s",
+                name, NO_CLASS);
     const WfKeys *classes = wf_keys_sorted(call, "class", seen.count, seen.item, NULL);
     for (size_t i = 0; i < data->rows; i++)
         of[i] = classes->order[of[i]];

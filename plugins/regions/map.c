@@ -62,8 +62,13 @@ bool map_init(Map *map, WfCall *call, const Request *r)
     for (size_t i = 0; i < data->rows; i++)
         mass[i] = 1;
     double floor = r->population ? r->min_population : fmax(r->min_areas, 1);
-    *map = (Map){call, data, undirected(call, wf_result(matched, "graph")), mass, floor,
-                 wf_format(call, "%s = %.15g", r->population ? "min_population" : "min_areas", floor)};
+    *map =
+        (Map){call,
+              data,
+              undirected(call, wf_result(matched, "graph")),
+              mass,
+              floor,
+              wf_format(call, "%s = %.15g", r->population ? "min_population" : "min_areas", floor)};
     return !r->population || count_people(call, r, data->keys, mass);
 }
 
@@ -87,8 +92,9 @@ bool check_feasible(const Map *map, size_t count)
         total += map->mass[i];
     }
     if (total < (double)count * map->floor)
-        return wf_fail(call, "count = %zu with %s needs %.15g in all, but the map has %.15g; lower either",
-                       count, map->constraint, (double)count * map->floor, total);
+        return wf_fail(
+            call, "count = %zu with %s needs %.15g in all, but the map has %.15g; lower either",
+            count, map->constraint, (double)count * map->floor, total);
     WfTexts stranded = {0};
     for (size_t i = 0; i < n; i++)
         if (mass[piece[i]] < map->floor)

@@ -129,7 +129,8 @@ static void open_border(Merging *m, uint32_t rank, uint32_t a, uint32_t b, doubl
 {
     Border *border = &m->borders[rank];
     bool swap = m->clusters[b].size > m->clusters[a].size;
-    *border = (Border){{.rank = rank}, {.rank = rank}, .larger = swap ? b : a, .smaller = swap ? a : b};
+    *border =
+        (Border){{.rank = rank}, {.rank = rank}, .larger = swap ? b : a, .smaller = swap ? a : b};
     heap_add(&m->clusters[border->smaller].lent, &border->lent);
     keep(m, border, cost);
 }
@@ -138,11 +139,13 @@ static void renew_offer(Merging *m, uint32_t index)
 {
     Cluster *cluster = &m->clusters[index];
     Border *first = NULL;
-    while (cluster->kept && (first = &m->borders[cluster->kept->rank])->measured_at != cluster->size) {
+    while (cluster->kept &&
+           (first = &m->borders[cluster->kept->rank])->measured_at != cluster->size) {
         heap_remove(&first->kept);
         keep(m, first, cost_from_centres(m, index, first->smaller));
     }
-    if (first && cluster->offer.place && cluster->offer.key == first->cost && cluster->offer.rank == first->kept.rank)
+    if (first && cluster->offer.place && cluster->offer.key == first->cost &&
+        cluster->offer.rank == first->kept.rank)
         return;
     heap_remove(&cluster->offer);
     if (first) {
@@ -182,8 +185,9 @@ static void absorb(const Merging *m, uint32_t a, uint32_t b)
     first->squares += second->squares + ward_cost(m, a, b);
     first->size += second->size;
     /* The root of an average cost is a Euclidean distance, with the spread as one more axis. */
-    first->drift += m->linkage == WARD ? shift * sqrt(first->size)
-                                       : hypot(shift, fmin(sqrt(first->squares / first->size) - spread, 0));
+    first->drift += m->linkage == WARD
+                        ? shift * sqrt(first->size)
+                        : hypot(shift, fmin(sqrt(first->squares / first->size) - spread, 0));
     for (size_t j = 0; j < width; j++)
         centre[j] += share * (centre_of(m, b)[j] - centre[j]);
     uint32_t after = m->next[a];
@@ -208,7 +212,8 @@ static void merge(Merging *m, const uint32_t pair[2])
     absorb(m, pair[0], pair[1]);
     for (const Neighbour *n = m->neighbours; n < end; n++) {
         open_border(m, n->border, pair[0], n->cluster,
-                    m->linkage == COMPLETE ? fmax(n->cost[0], n->cost[1]) : cost_from_centres(m, pair[0], n->cluster));
+                    m->linkage == COMPLETE ? fmax(n->cost[0], n->cost[1])
+                                           : cost_from_centres(m, pair[0], n->cluster));
         m->listed_after[n->cluster] = 0;
         renew_offer(m, n->cluster);
     }
@@ -238,16 +243,16 @@ Links merge_adjoining(const Map *map, Linkage linkage)
     Links links = shortest_first(map), forest = {0, WF_NEW(map->call, WfLink, n)};
     Merging *m = WF_NEW(map->call, Merging, 1);
     *m = (Merging){map,
-                 linkage,
-                 links,
-                 .borders = WF_NEW(m, Border, links.count),
-                 .clusters = WF_NEW(m, Cluster, n),
-                 .centres = WF_NEW(m, double, n * map->data->width),
-                 .next = WF_NEW(m, uint32_t, n),
-                 .neighbours = WF_NEW(m, Neighbour, n),
-                 .listed_after = WF_NEW(m, uint32_t, n),
-                 .rows = WF_NEW(m, uint32_t, n),
-                 .farthest = WF_NEW(m, double, n)};
+                   linkage,
+                   links,
+                   .borders = WF_NEW(m, Border, links.count),
+                   .clusters = WF_NEW(m, Cluster, n),
+                   .centres = WF_NEW(m, double, n * map->data->width),
+                   .next = WF_NEW(m, uint32_t, n),
+                   .neighbours = WF_NEW(m, Neighbour, n),
+                   .listed_after = WF_NEW(m, uint32_t, n),
+                   .rows = WF_NEW(m, uint32_t, n),
+                   .farthest = WF_NEW(m, double, n)};
     for (start_from_areas(m); m->offers;) {
         const Border *border = &m->borders[m->offers->rank];
         forest.link[forest.count] = links.link[m->offers->rank];

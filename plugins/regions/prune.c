@@ -14,7 +14,7 @@ typedef struct {
 } Room;
 
 typedef struct {
-    Entry offer;  /* of its best cut */
+    Entry offer; /* of its best cut */
     uint32_t begin, end;
     uint32_t cut; /* the member whose link to its parent is the best to cut */
     bool wastes;  /* after that cut, the two sides have room for one region fewer */
@@ -54,7 +54,8 @@ static void walk(Pruning *p, Links forest)
     WfLink *ranked = WF_NEW(call, WfLink, forest.count);
     for (size_t e = 0; e < forest.count; e++)
         ranked[e] = (WfLink){forest.link[e].from, forest.link[e].to, (double)e + 1};
-    const WfGraph *graph = wf_graph_from_links(call, p->map->data->keys, ranked, forest.count, false);
+    const WfGraph *graph =
+        wf_graph_from_links(call, p->map->data->keys, ranked, forest.count, false);
     WfLink *stack = WF_NEW(call, WfLink, n); /* from a parent's position to a child's row */
     bool *seen = WF_NEW(call, bool, n);
     for (uint32_t first = 0, at = 0; first < n; first++) {
@@ -139,7 +140,8 @@ WF_VECTORISED static double departure(const double *sum, double size, const doub
             lane[l] += (sum[j + l] - size * mean[j + l]) * (sum[j + l] - size * mean[j + l]);
     for (; j < width; j++)
         total += (sum[j] - size * mean[j]) * (sum[j] - size * mean[j]);
-    return total + ((lane[0] + lane[4]) + (lane[1] + lane[5])) + ((lane[2] + lane[6]) + (lane[3] + lane[7]));
+    return total + ((lane[0] + lane[4]) + (lane[1] + lane[5])) +
+           ((lane[2] + lane[6]) + (lane[3] + lane[7]));
 }
 
 /* How far the sum of squares would fall if each of the candidates in `spare` were cut off. */

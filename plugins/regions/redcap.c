@@ -22,9 +22,10 @@ const WfOp regions_redcap = {
     .name = "regions.redcap",
     .revision = 1,
     .summary = "REDCAP: connected regions, cut from a tree that full-order linkage builds.",
-    .details = "Adjoining clusters merge, cheapest first, and each merge adds the shortest link "
-               "between them to the tree. The tree is then cut as in SKATER. Complete linkage takes "
-               "time in the square of the number of areas.",
+    .details =
+        "Adjoining clusters merge, cheapest first, and each merge adds the shortest link "
+        "between them to the tree. The tree is then cut as in SKATER. Complete linkage takes "
+        "time in the square of the number of areas.",
     .formula = "cost of a merge = the mean or the greatest squared distance over all pairs across "
                "it, or the rise in the sum of squares",
     .citation = "Guo (2008)",

@@ -29,7 +29,8 @@ static void enrol(const Borders *b, uint32_t area, uint32_t region, double sign)
 /* By how much the region's sum of squares changes if the area joins (+1) or leaves (-1). */
 static double change(const Borders *b, uint32_t area, uint32_t region, double sign)
 {
-    return wf_squared_distance(wf_row(b->map->data, area), centre_of(b, region), b->map->data->width) *
+    return wf_squared_distance(wf_row(b->map->data, area), centre_of(b, region),
+                               b->map->data->width) *
            b->size[region] / (b->size[region] + sign);
 }
 
@@ -108,19 +109,22 @@ static bool start_from(const Borders *b, const WfLevel *level)
     for (uint32_t i = 0; i < map->data->rows; i++) {
         uint32_t region = b->region[i] = level->of[i];
         if (region == WF_NO_CLASS)
-            return wf_fail(map->call, "area '%s' has no region; give it one, or leave it out", id[i]);
+            return wf_fail(map->call, "area '%s' has no region; give it one, or leave it out",
+                           id[i]);
         if (b->size[region] == 0)
             first[region] = i;
         if (wf_sets_find(pieces, i) != first[region])
-            return wf_fail(map->call,
-                           "region %s is not connected: no path within it joins '%s' to '%s'. Start "
-                           "from regions made with the same graph",
-                           level->code[region], id[first[region]], id[i]);
+            return wf_fail(
+                map->call,
+                "region %s is not connected: no path within it joins '%s' to '%s'. Start "
+                "from regions made with the same graph",
+                level->code[region], id[first[region]], id[i]);
         enrol(b, i, region, 1);
     }
     for (size_t r = 0; r < level->count; r++)
         if (b->size[r] > 0 && b->mass[r] < map->floor)
-            return wf_fail(map->call, "region %s starts below %s; make the regions with that floor too",
+            return wf_fail(map->call,
+                           "region %s starts below %s; make the regions with that floor too",
                            level->code[r], map->constraint);
     return true;
 }
@@ -129,14 +133,15 @@ static bool run(WfCall *call, const void *args, void *results)
 {
     const Request *r = args;
     Map map;
-    const WfClasses *start = map_init(&map, call, r) ? wf_classes_for(call, r->classes, map.data->keys) : NULL;
+    const WfClasses *start =
+        map_init(&map, call, r) ? wf_classes_for(call, r->classes, map.data->keys) : NULL;
     if (!start)
         return false;
     const WfLevel *level = &start->levels[start->depth - 1];
     size_t n = map.data->rows, moved = 0;
     Borders b = {&map,
                  WF_NEW(call, uint32_t, n),
-                 WF_NEW(call, double, level->count * map.data->width),
+                 WF_NEW(call, double, level->count *map.data->width),
                  WF_NEW(call, double, level->count),
                  WF_NEW(call, double, level->count),
                  WF_NEW(call, uint32_t, n),

@@ -16,7 +16,8 @@ typedef struct {
 #define MAP_KEYS                                                                                   \
     WF_PORT(Request, data, "The standardised variables."),                                         \
         WF_PORT(Request, graph, "Which areas adjoin. Weights and directions are ignored."),        \
-        WF_PARAM(Request, min_areas, "The fewest areas in a region.", WF_OPTIONAL, WF_AT_LEAST(1)), \
+        WF_PARAM(Request, min_areas, "The fewest areas in a region.", WF_OPTIONAL,                 \
+                 WF_AT_LEAST(1)),                                                                  \
         WF_PARAM(Request, min_population, "Or the fewest people.", WF_OPTIONAL, WF_ABOVE(0)),      \
         WF_PORT(Request, people, "A table that has each area's population.", WF_OPTIONAL),         \
         WF_PARAM(Request, population, "Its column.", WF_OPTIONAL), UNMATCHED_PARAM(Request)

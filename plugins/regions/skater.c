@@ -26,9 +26,11 @@ const WfOp regions_skater = {
     .summary = "SKATER: connected regions, cut from the minimum spanning tree of the map.",
     .details = "Each cut is the one that lowers the sum of squares most, of all those after which "
                "the count and the floor can still be met.",
-    .formula = "gain of a cut = |a - b|^2 A B / (A + B), for sides of A and B areas with means a and b",
+    .formula =
+        "gain of a cut = |a - b|^2 A B / (A + B), for sides of A and B areas with means a and b",
     .citation = "Assuncao, Neves, Camara and Freitas (2006)",
-    .example = "zones: {use: regions.skater, data: scaled, graph: touching, count: 8, min_areas: 10}",
+    .example =
+        "zones: {use: regions.skater, data: scaled, graph: touching, count: 8, min_areas: 10}",
     WF_ARGS(Request, COUNT_KEY, MAP_KEYS),
     WF_RESULTS(Regions, REGIONS_RESULT),
     .check = check_floor,

@@ -8,8 +8,10 @@ static const WfTree *merge_tree(const Map *map, Links forest)
     for (uint32_t m = 0; m < forest.count; m++) {
         WfLink link = forest.link[m];
         uint32_t a = node[wf_sets_find(sets, link.from)], b = node[wf_sets_find(sets, link.to)];
-        double size = (a < n ? 1 : tree->merges[a - n].size) + (b < n ? 1 : tree->merges[b - n].size);
-        tree->merges[m] = (WfMerge){a < b ? a : b, a < b ? b : a, sqrt(2 * link.weight), link.weight, size};
+        double size =
+            (a < n ? 1 : tree->merges[a - n].size) + (b < n ? 1 : tree->merges[b - n].size);
+        tree->merges[m] =
+            (WfMerge){a < b ? a : b, a < b ? b : a, sqrt(2 * link.weight), link.weight, size};
         wf_sets_join(sets, link.from, link.to);
         node[wf_sets_find(sets, link.from)] = n + m;
     }
@@ -23,7 +25,8 @@ static bool run(WfCall *call, const void *args, void *results)
     if (!map_init(&map, call, args) || !check_feasible(&map, count))
         return false;
     Links forest = merge_adjoining(&map, WARD);
-    *(Regions *)results = (Regions){prune(&map, forest, count, LATEST_LINK), merge_tree(&map, forest)};
+    *(Regions *)results =
+        (Regions){prune(&map, forest, count, LATEST_LINK), merge_tree(&map, forest)};
     return !wf_failed(call);
 }
 
@@ -37,8 +40,9 @@ const WfOp regions_ward = {
     .citation = "Ward (1963); Murtagh (1985)",
     .example = "zones: {use: regions.ward, data: scaled, graph: touching, count: 8}",
     WF_ARGS(Request, COUNT_KEY, MAP_KEYS),
-    WF_RESULTS(Regions, REGIONS_RESULT,
-               WF_RESULT(Regions, tree, "All the merges, in order. Heights may fall as well as rise.")),
+    WF_RESULTS(
+        Regions, REGIONS_RESULT,
+        WF_RESULT(Regions, tree, "All the merges, in order. Heights may fall as well as rise.")),
     .check = check_floor,
     .run = run,
 };

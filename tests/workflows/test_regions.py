@@ -97,7 +97,9 @@ def plain_regions(z, links, method, count, mass=None, floor=0):
     """Every cut tries all the links that are left."""
     forest = plain_forest(z, links, method)
     while len(z) - len(forest) < count:
-        cuts = {link: pieces(len(z), [other for other in forest if other != link]) for link in forest}
+        cuts = {
+            link: pieces(len(z), [other for other in forest if other != link]) for link in forest
+        }
         allowed = [link for link in forest if np.bincount(cuts[link], mass).min() >= floor]
         latest = method == "ward"
         forest.remove(allowed[-1] if latest else min(allowed, key=lambda k: within(z, cuts[k])))
@@ -186,7 +188,11 @@ def test_a_request_that_cannot_be_met_names_the_constraint(wardflow, links, sett
 
 @pytest.mark.parametrize(
     "floor",
-    [{"min_population": 3}, {"population": "x1"}, {"min_areas": 2, "min_population": 3, "population": "x1"}],
+    [
+        {"min_population": 3},
+        {"population": "x1"},
+        {"min_areas": 2, "min_population": 3, "population": "x1"},
+    ],
 )
 def test_half_a_floor_or_two_floors_are_refused_before_any_work(wardflow, floor):
     assert "min_population" in run(wardflow, range(4), path(4), count=2, status=2, **floor).stderr
@@ -204,7 +210,12 @@ def test_pieces_and_islands_count_towards_the_regions(wardflow, method):
 
 def test_links_that_run_one_way_join_both_ways(wardflow):
     wardflow.write("links.gwt", "0 4 data id\na001 a000 1\na001 a002 7\na003 a002 1\n")
-    assert regions(wardflow, [0, 1, 2, 9], [], count=2, neighbours="links.gwt").tolist() == [1, 1, 1, 2]
+    assert regions(wardflow, [0, 1, 2, 9], [], count=2, neighbours="links.gwt").tolist() == [
+        1,
+        1,
+        1,
+        2,
+    ]
 
 
 @every_method
@@ -286,7 +297,9 @@ def test_kmeans_fits_better_and_skater_holds_together_better(wardflow):
 
 @every_method
 def test_bristols_regions_are_connected_and_hold_enough_people(wardflow, real_data, method):
-    counts, pairs = (real_data / "bristol" / f"oa21_{name}.csv" for name in ("counts", "neighbours"))
+    counts, pairs = (
+        real_data / "bristol" / f"oa21_{name}.csv" for name in ("counts", "neighbours")
+    )
     floor = {"min_population": 30_000, "population": "ts0010001", "refine": "true"}
     inputs = {"data": counts, "neighbours": pairs, "columns": "ts06*", "units": "as_given"}
     done = wardflow.run("regions", "--no-report", count=20, **inputs, **floor, **METHODS[method])

@@ -1,0 +1,1 @@
+wardflow_plugin(density)
