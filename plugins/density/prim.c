@@ -101,7 +101,7 @@ WfLink *span_by_prim(const Space *space, const double *core)
     }
     for (admit(&g, g.basin[g.outside[0]]); g.outside_count > 0;
          admit(&g, g.basin[links[count++].to])) {
-        if (!wf_parallel(call, g.outside_count, wf_chunks(WORK_AT_ONCE, wf_min(g.fresh_count, 64)),
+        if (!wf_parallel(call, g.outside_count, WORK_AT_ONCE / (1 + wf_min(g.fresh_count, 63)),
                          reach, &g))
             return NULL;
         links[count] = g.lightest[g.outside[0]];

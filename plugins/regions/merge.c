@@ -102,7 +102,7 @@ static double complete_cost(const Merging *m, uint32_t a, uint32_t b)
     if (m->clusters[a].size < m->clusters[b].size)
         return complete_cost(m, b, a);
     size_t many = list_areas(m, a, m->rows), few = list_areas(m, b, m->rows + many);
-    size_t grain = wf_chunks(PAIRS_AT_ONCE, few);
+    size_t grain = 1 + PAIRS_AT_ONCE / (few + 1);
     wf_parallel(m->map->call, many, grain, span,
                 &(Spanning){m->map->data, m->rows, m->rows + many, few, m->farthest});
     double farthest = 0;

@@ -83,7 +83,7 @@ def plain_forest(z, links, method):
         if method.endswith("ward"):
             return round(squares(z[a + b]) - squares(z[a]) - squares(z[b]), 9)
         across = squared[np.ix_(a, b)]
-        return {"skater": 0, "average": across.mean(), "complete": across.max()}[method]
+        return {"skater": 0, "average": across.mean().round(9), "complete": across.max()}[method]
 
     while crossing := [(i, j) for i, j in links if members[i] is not members[j]]:
         i, j = min(crossing, key=lambda k: (cost(members[k[0]], members[k[1]]), squared[k]))
