@@ -16,10 +16,15 @@ foreach(module ${modules})
   cmake_path(GET module STEM name)
   set(pytest ${TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${module}
     --wardflow=$<TARGET_FILE:wardflow_cli>)
-  add_test(NAME workflows/${name} COMMAND ${pytest} -m "not real_data")
+  add_test(NAME workflows/${name} COMMAND ${pytest} -m "not real_data and not slurm")
   file(STRINGS ${module} uses_real_data REGEX real_data)
   if(uses_real_data)
     add_test(NAME real-data/${name} COMMAND ${pytest} -m real_data)
     set_tests_properties(real-data/${name} PROPERTIES SKIP_RETURN_CODE 77)
   endif()
 endforeach()
+
+# Likewise those that start a Slurm cluster, where Slurm is absent.
+add_test(NAME cluster/test_slurm COMMAND ${TEST_PYTHON} -B -m pytest -q -p no:cacheprovider -m slurm
+  ${CMAKE_CURRENT_SOURCE_DIR}/workflows/test_slurm.py --wardflow=$<TARGET_FILE:wardflow_cli>)
+set_tests_properties(cluster/test_slurm PROPERTIES SKIP_RETURN_CODE 77)

@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "cli/executor.h"
 
 static int run(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
 {
@@ -7,6 +8,7 @@ static int run(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
     g_autofree char *out = NULL, *cache = NULL;
     int threads = 0;
     gboolean quiet = FALSE, no_report = FALSE, no_cache = FALSE, dry_run = FALSE;
+    g_auto(Executor) executor = {0};
     const GOptionEntry entries[] = {
         SET_OPTION(&settings),
         {"sweep", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &sweeps,
@@ -18,17 +20,19 @@ static int run(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
         CACHE_OPTION(&cache),
         {"no-report", 0, 0, G_OPTION_ARG_NONE, &no_report, "Skip the report and figures", NULL},
         {"quiet", 'q', 0, G_OPTION_ARG_NONE, &quiet, "Show only notes and errors", NULL},
+        EXECUTOR_OPTIONS(&executor),
         {0},
     };
     WfTexts arguments = {0};
     if (!parse_options(problems, &run_command, entries, argv, 1, 1, &arguments) ||
-        !use_threads(threads))
+        !use_threads(threads) || !executor_choose(problems, &executor, argv + 1, threads))
         return WF_EXIT_WRONG;
     WfLoading loading = {overrides_of(problems, "--set", settings), .report = !no_report};
     size_t count = 0;
     const WfVariant *variants =
         load_variants(problems, arguments.item[0], &loading, sweeps, &count);
-    WfRunOptions options = {out ? out : "out", cache, no_cache, dry_run, !no_report, quiet};
+    WfRunOptions options = {out ? out : "out", cache, no_cache,       dry_run,
+                            !no_report,        quiet, executor.chosen};
     return count ? wf_run(variants, count, &options) : WF_EXIT_WRONG;
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     size_t uses; /* by nodes that are still to run */
     const void *value;
     bool stored;
+    bool shared; /* other processes need it, so it is stored whatever its size */
 } Slot;
 
 struct Node {
@@ -77,6 +78,13 @@ WfTexts wf_companion_files(const void *owner, const char *path);
 void wf_job_plan(Job *job);
 size_t wf_job_estimate(const Job *job);
 void wf_job_print_plan(Job *job);
+
+/* course.c: runs the steps up to the given role, and those that they turn out to need again. */
+bool wf_course_run_steps(Job *job, Course *course, WfStepRole last, const WfSetting *for_report);
+
+/* Runs all of it, into its folder under `parent`; or sets its failure and says so. */
+void wf_course_run(Job *job, Course *course, const char *parent);
+const char *wf_course_folder(const void *owner, const Course *course, const char *parent);
 
 /* execute.c: one node, with `more` settings (may be NULL). False if it failed, or, with no failure
  * set, if an input had gone from the cache and the job must be planned again. */

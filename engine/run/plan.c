@@ -10,7 +10,7 @@ static void mark_wanted(Job *job)
         Node *node = job->nodes[n];
         node->wanted = false;
         for (size_t r = 0; r < node->step->operation->results.count; r++)
-            node->slots[r].uses = 0;
+            node->slots[r].uses = node->slots[r].shared;
     }
     for (const Course *c = job->courses; c < job->courses + job->course_count; c++)
         for (size_t i = 0; !c->failure && !c->finished && i < c->variant->workflow->count; i++)

@@ -1,99 +1,11 @@
 #include "run/run.h"
 
-#include <errno.h>
-#include <glib/gstdio.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "run/folder.h"
 #include "run/record/compare.h"
-
-static const char *label_of(Job *job, const Course *course, size_t index)
-{
-    size_t place = 0, total = 0, width = 0;
-    for (size_t i = 0; i < course->variant->workflow->count; i++)
-        if (course->nodes[i]) {
-            total++;
-            place += i <= index;
-            width = wf_max(width, strlen(course->nodes[i]->step->name));
-        }
-    return wf_format(job, "[%*zu/%zu] %-*s", total > 9 ? 2 : 1, place, total,
-                     (int)wf_min(width, 32), course->variant->workflow->steps[index]->name);
-}
-
-static bool has_a_use(const Node *node)
-{
-    for (size_t r = 0; r < node->step->operation->results.count; r++)
-        if (node->slots[r].uses && !node->slots[r].value && !node->slots[r].stored)
-            return true;
-    return false;
-}
-
-/* Runs the course's steps of the given roles, and those that they turn out to need again. */
-static bool run_steps(Job *job, Course *course, WfStepRole last, const WfSetting *for_report)
-{
-    for (size_t i = 0; i < course->variant->workflow->count; i++) {
-        Node *node = course->nodes[i];
-        if (!node || node->step->role > last || (node->shown && !node->will_run && !node->failure))
-            continue;
-        wf_node_recall(job, node);
-        const char *label = label_of(job, course, i);
-        if (node->account && !node->failure && !has_a_use(node)) {
-            wf_node_show_cached(job, node, label);
-            continue;
-        }
-        WfStepRole role = node->step->role;
-        const char *output =
-            role >= WF_OUTPUT ? wf_format(job, "%s/%s", course->folder, node->step->name) : NULL;
-        if (!node->failure &&
-            wf_node_run(job, node, label, output, role == WF_REPORT ? for_report : NULL))
-            continue;
-        course->failure = node->failure;
-        wf_job_plan(job);
-        if (course->failure)
-            return false;
-        i = SIZE_MAX; /* an entry had gone from the cache: begin again on the new plan */
-    }
-    return true;
-}
-
-static bool finish_course(WfCall *call, Job *job, Course *course, const char *published)
-{
-    if (!run_steps(job, course, WF_OUTPUT, NULL) || !wf_pin(call, course))
-        return false;
-    course->record = wf_record_course(job, course, published);
-    g_autofree char *text = json_dumps(course->record, JSON_COMPACT);
-    if (!run_steps(job, course, WF_REPORT, WF_SETTINGS({"record", text})))
-        return false;
-    if (g_file_test(wf_format(call, "%s/" WF_REPORT_FILE, course->folder), G_FILE_TEST_EXISTS))
-        wf_record_add_output(course->record, course->folder, WF_REPORT_FILE);
-    return wf_record_write(call, course->record, course->folder);
-}
-
-static void run_course(Job *job, Course *course, const WfFolder *folder)
-{
-    const WfVariant *variant = course->variant;
-    const char *below = variant->name ? wf_format(job, "/%s", variant->folder) : "";
-    course->folder = wf_format(job, "%s%s", folder->staging, below);
-    if (variant->name && !job->options->quiet)
-        wf_progress_say(&job->progress, "\n%s", variant->name);
-    for (size_t i = 0; i < variant->workflow->notes.count; i++)
-        wf_progress_say(&job->progress, "note: %s", variant->workflow->notes.item[i]);
-    WfCall *call = wf_call_new(job);
-    if (g_mkdir_with_parents(course->folder, 0777) != 0)
-        course->failure = wf_format(job, "cannot write to %s: %s", folder->path, g_strerror(errno));
-    if (!course->failure &&
-        !finish_course(call, job, course, wf_format(job, "%s%s", folder->path, below)) &&
-        !course->failure)
-        course->failure = call->journal->failure;
-    course->finished = true;
-    if (!course->failure)
-        return;
-    wf_progress_say(&job->progress, "%s%s%s", variant->name ? variant->name : "",
-                    variant->name ? " failed: " : "", course->failure);
-    wf_remove_tree(course->folder);
-    wf_job_plan(job);
-}
+#include "run/slurm/slurm.h"
 
 static WfFolder *open_folder(WfCall *call, const Job *job)
 {
@@ -173,23 +85,33 @@ static void close_cache(Job *job)
                         job->store->folder, job->store->trouble);
 }
 
+static void run_here(Job *job, const WfFolder *folder)
+{
+    Course **order = wf_job_order(job);
+    for (size_t c = 0; c < job->course_count; c++)
+        wf_course_run(job, order[c], folder->staging);
+}
+
 static int carry_out(WfCall *call, Job *job)
 {
-    WfFolder *folder = open_folder(call, job);
-    if (!folder)
-        return WF_EXIT_WRONG;
-    Course **order = wf_job_order(job);
+    WfCluster *cluster = job->options->slurm ? wf_cluster_open(call, job) : NULL;
+    WfFolder *folder = wf_failed(call) ? NULL : open_folder(call, job);
+    int status = WF_EXIT_WRONG;
+    if (!folder || (cluster && !wf_cluster_run(cluster, folder, &status)))
+        return status;
+    if (!cluster)
+        run_here(job, folder);
     size_t failures = 0;
-    for (size_t c = 0; c < job->course_count; c++) {
-        run_course(job, order[c], folder);
-        failures += order[c]->failure != NULL;
-    }
+    for (size_t c = 0; c < job->course_count; c++)
+        failures += job->courses[c].failure != NULL;
     close_cache(job);
     const char *comparison = NULL;
     if (failures == job->course_count ||
-        (order[0]->variant->name && !compare_variants(call, job, folder, &comparison)) ||
+        (job->courses[0].variant->name && !compare_variants(call, job, folder, &comparison)) ||
         !wf_folder_publish(call, folder))
         return WF_EXIT_FAILED;
+    if (cluster)
+        wf_cluster_tidy(cluster, failures > 0);
     if (!job->options->quiet)
         summarise(job, comparison);
     if (failures)
@@ -205,6 +127,8 @@ int wf_run(const WfVariant *variants, size_t count, const WfRunOptions *options)
         fputs("wardflow: WARDFLOW_CACHE_LIMIT must be a size, such as 500MB or 10GB\n", stderr);
         return WF_EXIT_WRONG;
     }
+    if (store && options->slurm && options->slurm->submission)
+        return wf_cluster_work(variants, count, options, store);
     Job *job = wf_job_new(owner, variants, count, options, store);
     if (!job)
         return WF_EXIT_FAILED;

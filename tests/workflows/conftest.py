@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import slurm_cluster
 
 ROOT = Path(__file__).resolve().parents[2]
 REAL_DATA = Path(os.environ.get("WARDFLOW_TEST_DATA", ROOT.parent / "shared" / "data"))
@@ -22,6 +23,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "real_data: reads the real census data")
+    config.addinivalue_line("markers", "slurm: starts a Slurm cluster")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -29,10 +31,14 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "real_data" in item.fixturenames:
             item.add_marker("real_data")
+        if "slurm" in item.fixturenames:
+            item.add_marker("slurm")
 
 
 def pytest_sessionfinish(session):
     if session.config.option.markexpr == "real_data" and not REAL_DATA.is_dir():
+        session.exitstatus = SKIPPED
+    if session.config.option.markexpr == "slurm" and slurm_cluster.why_not():
         session.exitstatus = SKIPPED
 
 

@@ -186,8 +186,8 @@ static void remember_result(Job *job, Node *node, size_t result, const void *val
         return;
     size_t bytes = wf_value_write(value, NULL, NULL);
     /* Only a step's own time counts for a large result: a view of a large table is not worth it. */
-    if (bytes <= job->store->limit &&
-        (bytes <= SMALL || (double)bytes < node->seconds * WORTHWHILE_BYTES_PER_SECOND))
+    if (bytes <= job->store->limit && (bytes <= SMALL || node->slots[result].shared ||
+                                       (double)bytes < node->seconds * WORTHWHILE_BYTES_PER_SECOND))
         node->slots[result].stored = wf_store_put(job->store, name, wf_value_write, value);
 }
 

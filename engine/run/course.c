@@ -1,0 +1,98 @@
+/* Runs one variant, and writes its folder. */
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <string.h>
+
+#include "run/folder.h"
+#include "run/record/record.h"
+
+static const char *label_of(Job *job, const Course *course, size_t index)
+{
+    size_t place = 0, total = 0, width = 0;
+    for (size_t i = 0; i < course->variant->workflow->count; i++)
+        if (course->nodes[i]) {
+            total++;
+            place += i <= index;
+            width = wf_max(width, strlen(course->nodes[i]->step->name));
+        }
+    return wf_format(job, "[%*zu/%zu] %-*s", total > 9 ? 2 : 1, place, total,
+                     (int)wf_min(width, 32), course->variant->workflow->steps[index]->name);
+}
+
+static bool has_a_use(const Node *node)
+{
+    for (size_t r = 0; r < node->step->operation->results.count; r++)
+        if (node->slots[r].uses && !node->slots[r].value && !node->slots[r].stored)
+            return true;
+    return false;
+}
+
+bool wf_course_run_steps(Job *job, Course *course, WfStepRole last, const WfSetting *for_report)
+{
+    for (size_t i = 0; i < course->variant->workflow->count; i++) {
+        Node *node = course->nodes[i];
+        if (!node || node->step->role > last || (node->shown && !node->will_run && !node->failure))
+            continue;
+        wf_node_recall(job, node);
+        const char *label = label_of(job, course, i);
+        if (node->account && !node->failure && !has_a_use(node)) {
+            wf_node_show_cached(job, node, label);
+            continue;
+        }
+        WfStepRole role = node->step->role;
+        const char *output =
+            role >= WF_OUTPUT ? wf_format(job, "%s/%s", course->folder, node->step->name) : NULL;
+        if (!node->failure &&
+            wf_node_run(job, node, label, output, role == WF_REPORT ? for_report : NULL))
+            continue;
+        course->failure = node->failure;
+        wf_job_plan(job);
+        if (course->failure)
+            return false;
+        i = SIZE_MAX; /* an entry had gone from the cache: begin again on the new plan */
+    }
+    return true;
+}
+
+static bool finish_course(WfCall *call, Job *job, Course *course, const char *published)
+{
+    if (!wf_course_run_steps(job, course, WF_OUTPUT, NULL) || !wf_pin(call, course))
+        return false;
+    course->record = wf_record_course(job, course, published);
+    g_autofree char *text = json_dumps(course->record, JSON_COMPACT);
+    if (!wf_course_run_steps(job, course, WF_REPORT, WF_SETTINGS({"record", text})))
+        return false;
+    if (g_file_test(wf_format(call, "%s/" WF_REPORT_FILE, course->folder), G_FILE_TEST_EXISTS))
+        wf_record_add_output(course->record, course->folder, WF_REPORT_FILE);
+    return wf_record_write(call, course->record, course->folder);
+}
+
+const char *wf_course_folder(const void *owner, const Course *course, const char *parent)
+{
+    return course->variant->name ? wf_format(owner, "%s/%s", parent, course->variant->folder)
+                                 : parent;
+}
+
+void wf_course_run(Job *job, Course *course, const char *parent)
+{
+    const WfVariant *variant = course->variant;
+    const char *out = job->options->out;
+    course->folder = wf_course_folder(job, course, parent);
+    if (variant->name && !job->options->quiet)
+        wf_progress_say(&job->progress, "\n%s", variant->name);
+    for (size_t i = 0; i < variant->workflow->notes.count; i++)
+        wf_progress_say(&job->progress, "note: %s", variant->workflow->notes.item[i]);
+    WfCall *call = wf_call_new(job);
+    if (g_mkdir_with_parents(course->folder, 0777) != 0)
+        course->failure = wf_format(job, "cannot write to %s: %s", out, g_strerror(errno));
+    if (!course->failure && !finish_course(call, job, course, wf_course_folder(job, course, out)) &&
+        !course->failure)
+        course->failure = call->journal->failure;
+    course->finished = true;
+    if (!course->failure)
+        return;
+    wf_progress_say(&job->progress, "%s%s%s", variant->name ? variant->name : "",
+                    variant->name ? " failed: " : "", course->failure);
+    wf_remove_tree(course->folder);
+    wf_job_plan(job);
+}
