@@ -41,6 +41,7 @@ LOOP(greater, a > b)
 LOOP(greater_or_equal, a >= b)
 LOOP(equal, a == b)
 LOOP(unequal, a != b)
+LOOP(absolute, ((void)b, fabs(a)))
 /* clang-format on */
 
 static const struct {
@@ -126,9 +127,15 @@ static int unary(lua_State *L)
     const Array *array = array_numbers(L, 1);
     luaL_argcheck(L, function != log || lua_isnone(L, 2), 2, "a column's logarithm is natural");
     double *cells = array_new(L, array);
-    for (size_t i = 0; i < array->count[DOWN]; i++)
-        for (size_t j = 0; j < array->count[ALONG]; j++)
-            *cells++ = function(array_cell(array, i, j));
+    size_t count = array->count[ALONG], step = array->step[ALONG];
+    for (size_t i = 0; i < array->count[DOWN]; i++, cells += count) {
+        const double *x = array->numbers + i * array->step[DOWN];
+        if (function == fabs) /* the inner loop of most distances */
+            absolute(count, x, step, x, step, cells);
+        else
+            for (size_t j = 0; j < count; j++)
+                cells[j] = function(x[j * step]);
+    }
     return 1;
 }
 

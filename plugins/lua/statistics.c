@@ -4,6 +4,8 @@
 
 #include "array.h"
 
+enum { LANES = 16 };
+
 typedef enum { SUM, MEAN, SD, LEAST, GREATEST } Reduction;
 static const char *const REDUCTIONS[] = {"sum", "mean", "sd", "min", "max"};
 
@@ -28,18 +30,44 @@ static bool is_complete(const double *x, size_t count)
     return count > 0;
 }
 
+/* A Lua distance reduces a row for every pair of areas, so these run in a fixed number of lanes,
+ * which gives the same bits with vectors of any width. */
+#define FOLD(name, start, combined)                                                                \
+    WF_VECTORISED static double name(const double *x, size_t count)                                \
+    {                                                                                              \
+        double lane[LANES], a = (start);                                                           \
+        size_t whole = count - count % LANES;                                                      \
+        for (size_t l = 0; l < LANES; l++)                                                         \
+            lane[l] = a;                                                                           \
+        for (size_t i = 0; i < whole; i += LANES)                                                  \
+            _Pragma("GCC unroll 1") for (size_t l = 0; l < LANES; l++) lane[l] =                   \
+                combined(lane[l], x[i + l]);                                                       \
+        for (size_t l = 0; l < LANES; l++)                                                         \
+            a = combined(a, lane[l]);                                                              \
+        for (size_t i = whole; i < count; i++)                                                     \
+            a = combined(a, x[i]);                                                                 \
+        return a;                                                                                  \
+    }
+#define PLUS(a, b) ((a) + (b))
+#define LESSER(a, b) (((b) < (a)) | ((b) != (b)) ? (b) : (a))
+#define GREATER(a, b) (((b) > (a)) | ((b) != (b)) ? (b) : (a))
+
+/* clang-format off */
+FOLD(sum_of, 0, PLUS)
+FOLD(least_of, INFINITY, LESSER)
+FOLD(greatest_of, -INFINITY, GREATER)
+/* clang-format on */
+
 static double reduced(Reduction reduction, const double *x, size_t count)
 {
-    if (reduction == SUM) {
-        double sum = 0;
-        for (size_t i = 0; i < count; i++)
-            sum += x[i];
-        return sum;
-    }
+    if (reduction == SUM)
+        return sum_of(x, count);
+    if (reduction >= LEAST && count > 0)
+        return reduction == LEAST ? least_of(x, count) : greatest_of(x, count);
     if (!is_complete(x, count))
         return NAN;
     WfMoments moments = wf_moments(x, count);
-    return (double[]){0, moments.mean, moments.sd, moments.min, moments.max}[reduction];
+    return reduction == MEAN ? moments.mean : moments.sd;
 }
 
 static int reduce(lua_State *L)

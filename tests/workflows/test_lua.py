@@ -216,6 +216,8 @@ def test_whole_column_arithmetic(wardflow):
         "math.log(a) + b:sqrt()": np.log(a) + np.sqrt(b),
         "a:gt(b) + a:le(5)": 1.0 * (a > b) + (a <= 5),
         "a:floor():ranks()": stats.rankdata(np.floor(a)),
+        "(a - b):abs() + a:min()": abs(a - b) + a.min(),
+        "(a * (a / a:gt(9) * 0):max()):missing()": np.ones(len(a)),
         "a - a:median() + b:quantile(0.3)": a - np.median(a) + np.quantile(b, 0.3),
         "a:map(function(x) return x % 2 end)": a % 2,
         "a * 0 + a:times(b) + a.a007 + b[2]": np.full(len(a), a @ b + a[7] + b[1]),
@@ -425,3 +427,16 @@ def test_a_failed_assertion_stops_the_run(wardflow, hook):
     settings = {f"scaled__{hook}": "local n = #data\nassert(n > 200, 'too few areas')"}
     run = wardflow.steps(PIPELINE, "a.csv: network", status=1, **settings)
     assert f"step 'scaled.{hook}': code:2: too few areas" in run.stderr
+
+
+def test_a_run_with_scripts_expressions_and_hooks_can_be_verified(wardflow):
+    run = wardflow.steps(
+        PIPELINE,
+        "a.csv: network",
+        scaled__use="lua/clip.lua",
+        similarity__use="kernel.lua",
+        similarity__expr="exp(-d)",
+        network__after="assert(#graph == 150)",
+    )
+    assert "use: kernel.lua" in (run.out / "workflow.yaml").read_text()
+    wardflow("verify", run.out)

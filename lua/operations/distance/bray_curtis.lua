@@ -1,6 +1,7 @@
 return {
   summary = "The share of two areas' counts that they do not have in common.",
-  details = "For counts or shares, not z-scores. Every pair is measured, so it suits a city, not a nation.",
+  details = "For counts or shares, not z-scores. Every pair is measured, so it does not suit a nation. "
+    .. "A large city needs more time than Lua has by default, which WARDFLOW_LUA_SECONDS gives.",
   formula = "sum |x - y| / sum (x + y)",
   citation = "Bray and Curtis (1957), An ordination of the upland forest communities of southern Wisconsin",
   example = "unshared: {use: distance.bray_curtis, data: census}",
