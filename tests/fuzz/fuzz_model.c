@@ -1,13 +1,5 @@
-/* Reads any bytes as a saved model, and applies what is accepted to a small table.
- * Seeds: examples/city/model.json and tests/workflows/model_version_1.json. */
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
-#include <wardflow/plugin.h>
-
-#include "base/call.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+/* Reads any bytes as a saved model, and applies what is accepted to a small table. */
+#include "fuzz.h"
 
 static const WfTable *small_census(WfCall *call)
 {
@@ -22,16 +14,11 @@ static const WfTable *small_census(WfCall *call)
     return table;
 }
 
-typedef struct {
-    WfCall *call;
-    int file;
-} Trial;
-
 static void read_and_apply(void *context)
 {
-    const Trial *trial = context;
-    WfCall *call = trial->call;
-    const char *path = wf_format(call, "/proc/self/fd/%d", trial->file);
+    const Sample *sample = context;
+    WfCall *call = sample->call;
+    const char *path = sample->path;
     const void *model =
         wf_result(wf_invoke(call, "read.model", WF_SETTINGS({"path", path})), "model");
     if (model)
@@ -41,12 +28,5 @@ static void read_and_apply(void *context)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    int file = memfd_create("model", 0);
-    if (file < 0 || write(file, bytes, size) != (ssize_t)size)
-        abort();
-    WfOwner *owner = wf_owner_new();
-    wf_memory_guard(read_and_apply, &(Trial){wf_call_new(owner), file});
-    wf_unref(owner);
-    close(file);
-    return 0;
+    return fuzz_file("model.json", bytes, size, read_and_apply);
 }
