@@ -19,6 +19,8 @@ add_link_options(LINKER:--as-needed)
 if(WARDFLOW_SANITIZE)
   add_compile_definitions(WF_NO_CLONES)
   add_compile_options(-g -fsanitize=${WARDFLOW_SANITIZE} -fno-sanitize-recover=all)
+  # An empty list is a null pointer and a count of 0; Clang alone objects to adding the two.
+  add_compile_options($<$<C_COMPILER_ID:Clang>:-fno-sanitize=pointer-overflow>)
   add_link_options(-fsanitize=${WARDFLOW_SANITIZE})
 endif()
 
