@@ -28,6 +28,7 @@ endforeach()
 add_test(NAME cluster/test_slurm COMMAND ${TEST_PYTHON} -B -m pytest -q -p no:cacheprovider -m slurm
   ${CMAKE_CURRENT_SOURCE_DIR}/workflows/test_slurm.py --wardflow=$<TARGET_FILE:wardflow_cli>)
 set_tests_properties(cluster/test_slurm PROPERTIES SKIP_RETURN_CODE 77)
+
 # Fuzz targets always compile, so that they stay in step; with libFuzzer they link too.
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/fuzz_*.c)
 foreach(source ${fuzzers})

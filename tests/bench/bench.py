@@ -3,6 +3,7 @@
 import importlib
 import re
 import sys
+import traceback
 from pathlib import Path
 
 import threadpoolctl
@@ -42,9 +43,16 @@ def main():
     print(describe_machine() + "\n")
     print("| Job | wardflow | Peak memory | Peer | Its time | Ratio | Target |")
     print("| --- | ---: | ---: | --- | ---: | ---: | ---: |")
+    failed = []
     for name in chosen:
-        for row in JOBS[name]():
-            show(row)
+        try:
+            for row in JOBS[name]():
+                show(row)
+        except Exception:
+            traceback.print_exc()
+            failed.append(name)
+    if failed:
+        sys.exit("These jobs failed: " + ", ".join(failed))
 
 
 if __name__ == "__main__":

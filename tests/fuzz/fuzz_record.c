@@ -6,7 +6,8 @@ static void compare(void *context)
 {
     const Sample *sample = context;
     const json_t *record = wf_record_read(sample->call, sample->folder);
-    const WfComparand runs[] = {{"a", "a", sample->folder, record}, {"b", "b", sample->folder, record}};
+    const WfComparand runs[] = {{"a", "a", sample->folder, record},
+                                {"b", "b", sample->folder, record}};
     const WfComparison *comparison = record ? wf_compare(sample->call, runs, 2) : NULL;
     if (comparison)
         wf_comparison_text(sample->call, comparison);

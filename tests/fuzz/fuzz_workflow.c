@@ -9,7 +9,8 @@ static void check(void *context)
     const WfDocument *document = wf_document_open(problems, sample->path);
     size_t count = 0;
     if (document)
-        wf_variants_load(problems, document, &(WfLoading){.report = true, .lenient = true}, (WfOverrides){0}, &count);
+        wf_variants_load(problems, document, &(WfLoading){.report = true, .lenient = true},
+                         (WfOverrides){0}, &count);
     wf_problems_text(problems);
 }
 

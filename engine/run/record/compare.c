@@ -94,22 +94,27 @@ static const char *stem_of(const void *owner, const json_t *output)
     return wf_text_n(owner, name, (size_t)(strrchr(name, '.') - name));
 }
 
+/* A row goes by its id; in a table without ids, by its leading text cells. */
+static const char *row_name(const void *owner, const WfTable *table, size_t row)
+{
+    const char *name = table->keys->name ? wf_format(owner, "%s ", table->keys->id[row]) : "";
+    for (size_t j = 0; !table->keys->name && j < table->width && table->columns[j].text; j++)
+        if (table->columns[j].text[row])
+            name = wf_format(owner, "%s%s ", name, table->columns[j].text[row]);
+    return *name || table->rows == 1 ? name : wf_format(owner, "row %zu ", row + 1);
+}
+
 static void set_side_by_side(WfComparison *comparison, size_t run, const char *stem,
                              const WfTable *table)
 {
-    for (size_t p = 0; p < table->rows; p++)
-        for (const WfColumn *c = table->columns; c < table->columns + table->width; c++) {
-            size_t row = table->keys->order[p];
-            const WfColumn *first = &table->columns[0];
-            const char *id = table->keys->name || !first->text || !first->text[row]
-                                 ? table->keys->id[row]
-                                 : first->text[row];
+    for (size_t p = 0; p < table->rows; p++) {
+        size_t row = table->keys->order[p];
+        const char *name = row_name(comparison, table, row);
+        for (const WfColumn *c = table->columns; c < table->columns + table->width; c++)
             if (c->role == WF_STATISTIC)
-                put(comparison,
-                    wf_format(comparison, "%s: %s%s%s", stem, table->rows > 1 ? id : "",
-                              table->rows > 1 ? " " : "", c->name),
-                    run, c->numbers[row]);
-        }
+                put(comparison, wf_format(comparison, "%s: %s%s", stem, name, c->name), run,
+                    c->numbers[row]);
+    }
 }
 
 static void apply(WfComparison *comparison, size_t run, const char *operation, const char *stem,
