@@ -18,8 +18,8 @@ typedef struct {
     WfCall *call;
     const WfDistance *distance;
     size_t count, min_points;
-    const WfKdTree *tree;        /* or else, unless min_points is 1: */
-    const WfNeighbours *nearest; /* min_points - 1 for each row */
+    const WfKdTree *tree;        /* or else: */
+    const WfNeighbours *nearest; /* at least min_points - 1 for each row */
 } Space;
 
 bool space_init(Space *space, WfCall *call, const WfDistance *distance, int min_points);

@@ -1,6 +1,6 @@
-/* No link of a point weighs less than its core distance, so a link to a denser neighbour belongs
- * in the tree. Those links gather the points into basins, which Prim's method then joins. A point
- * sparser than the best link yet found to a basin cannot improve on it, and is not measured. */
+/* Lists of nearest neighbours prove most links of the tree, which gather the points into a few
+ * basins. Prim's method then joins those. A point sparser than the best link yet found to its basin
+ * cannot improve on that link, and is not measured. */
 #include <stdatomic.h>
 
 #include "density.h"
@@ -66,17 +66,30 @@ static void admit(Growth *g, uint32_t basin)
     g->outside_count = kept;
 }
 
+/* Kruskal's method on the listed links. A link that is not listed weighs at least the distance to
+ * its point's last neighbour. So a listed one is the lightest out of a basin, and belongs in the
+ * tree, if it weighs no more than the least such horizon there. */
 static size_t link_basins(const Growth *g, WfLink *links)
 {
     const WfNeighbours *nearest = g->space->nearest;
-    size_t count = 0;
-    for (uint32_t i = 0; nearest && i < nearest->rows; i++)
-        for (const uint32_t *j = nearest->index + i * nearest->k;
-             j < nearest->index + (i + 1) * nearest->k; j++)
-            if (g->core[*j] <= g->core[i] && wf_sets_join(g->basin, i, *j)) {
-                links[count++] = (WfLink){i, *j, g->core[i]};
-                break;
-            }
+    size_t k = nearest->k, entries = nearest->rows * k, count = 0;
+    double *weight = WF_NEW(g->space->call, double, entries);
+    double *horizon = WF_NEW(weight, double, nearest->rows);
+    for (size_t e = 0; e < entries; e++) {
+        horizon[e / k] = nearest->distance[e];
+        weight[e] = fmax(nearest->distance[e], fmax(g->core[e / k], g->core[nearest->index[e]]));
+    }
+    const uint32_t *order = wf_order(weight, weight, entries);
+    for (const uint32_t *e = order; e < order + entries; e++) {
+        WfLink link = {(uint32_t)(*e / k), nearest->index[*e], weight[*e]};
+        uint32_t a = wf_sets_find(g->basin, link.from), b = wf_sets_find(g->basin, link.to);
+        if (a != b && link.weight <= fmax(horizon[a], horizon[b])) {
+            wf_sets_join(g->basin, a, b);
+            horizon[a] = horizon[b] = fmin(horizon[a], horizon[b]);
+            links[count++] = link;
+        }
+    }
+    wf_release(g->space->call, weight);
     return count;
 }
 

@@ -1,6 +1,9 @@
 #include "density.h"
 
-enum { WIDEST_FOR_TREE = 12 }; /* eigenvectors lie near a thin surface, so pruning still pays */
+enum {
+    WIDEST_FOR_TREE = 12,  /* eigenvectors lie near a thin surface, so pruning still pays */
+    SPARE_NEIGHBOURS = 20, /* longer lists leave fewer basins to join by measuring */
+};
 
 static bool check_magnitude(WfCall *call, const WfMatrix *points)
 {
@@ -20,10 +23,11 @@ bool space_init(Space *space, WfCall *call, const WfDistance *distance, int min_
                        wf_counted(call, space->count, "point"));
     if (!check_magnitude(call, points))
         return false;
-    if (!distance->measure && points->width <= WIDEST_FOR_TREE)
+    if (space->count == 1 || (!distance->measure && points->width <= WIDEST_FOR_TREE))
         space->tree = wf_kdtree_new(call, points->cells, points->rows, points->width);
-    else if (min_points > 1)
-        space->nearest = wf_neighbours(call, distance, space->min_points - 1);
+    else
+        space->nearest = wf_neighbours(
+            call, distance, wf_min(space->min_points + SPARE_NEIGHBOURS, space->count - 1));
     return !wf_failed(call);
 }
 
@@ -94,8 +98,8 @@ const double *core_distances(const Space *space)
     for (size_t i = 0; i < space->count; i++)
         if (squared)
             core[space->tree->row[i]] = wf_distance_from_squared(space->distance, squared[i]);
-        else if (space->nearest)
-            core[i] = space->nearest->distance[(i + 1) * space->nearest->k - 1];
+        else if (space->min_points > 1)
+            core[i] = space->nearest->distance[i * space->nearest->k + space->min_points - 2];
     return core;
 }
 

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "regions.h"
 
 /* A move must beat rounding, or areas could pass back and forth for ever. */
@@ -9,6 +11,7 @@ typedef struct {
     double *centres, *size, *mass; /* by region */
     /* For the search round an area: each of its neighbours starts a front. */
     uint32_t *front, *queue, *joined, *waiting;
+    bool *settled; /* tried since a neighbour last moved */
 } Borders;
 
 static double *centre_of(const Borders *b, uint32_t region)
@@ -96,6 +99,25 @@ static double try_move(const Borders *b, uint32_t area)
     return saving - least;
 }
 
+/* Tries every area, and then those beside a move, until there are none. Returns the fall. */
+static double sweep(const Borders *b)
+{
+    const WfGraph *graph = b->map->graph;
+    double fall = 0;
+    memset(b->settled, 0, graph->rows * sizeof *b->settled);
+    for (double before = -1; WORTHWHILE * fall > before;) {
+        before = fall;
+        for (uint32_t i = 0; i < graph->rows; i++) {
+            double gain = b->settled[i] ? 0 : try_move(b, i);
+            for (size_t e = graph->start[i]; gain > 0 && e < graph->start[i + 1]; e++)
+                b->settled[graph->to[e]] = false;
+            b->settled[i] = true;
+            fall += gain;
+        }
+    }
+    return fall;
+}
+
 static bool start_from(const Borders *b, const WfLevel *level)
 {
     const Map *map = b->map;
@@ -147,15 +169,14 @@ static bool run(WfCall *call, const void *args, void *results)
                  WF_NEW(call, uint32_t, n),
                  WF_NEW(call, uint32_t, n),
                  WF_NEW(call, uint32_t, n),
-                 WF_NEW(call, uint32_t, n)};
+                 WF_NEW(call, uint32_t, n),
+                 WF_NEW(call, bool, n)};
     if (!start_from(&b, level))
         return false;
     double fall = 0;
-    for (bool moving = true; moving;) {
-        double before = fall;
-        for (uint32_t i = 0; i < n; i++)
-            fall += try_move(&b, i);
-        moving = WORTHWHILE * fall > before;
+    for (double before = -1; WORTHWHILE * fall > before;) {
+        before = fall;
+        fall += sweep(&b);
     }
     for (size_t i = 0; i < n; i++)
         moved += b.region[i] != level->of[i];
