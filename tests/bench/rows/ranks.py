@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 from harness import DATA, SCRATCH, Row, job, timed, wardflow
 from inputs import ID, national
+from rows.diffusion import peer_neighbours
 from scipy import sparse
 from scipy.sparse.linalg import eigsh
 from scipy.stats import rankdata, zscore
@@ -101,8 +102,6 @@ def ranks_national():
 
 @job("local-kernel")
 def local_kernel():
-    from rows.diffusion import peer_neighbours
-
     local = "kernel.local_gaussian"
     run = wardflow("diffusion-map", data=national(), similarity__use=local)
     ids, x = read(national())
