@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 #include "cli/executor.h"
+#include "run/slurm/slurm.h"
 
 static int run(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
 {
@@ -28,6 +29,8 @@ static int run(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
         !use_threads(threads) || !executor_choose(problems, &executor, argv + 1, threads))
         return WF_EXIT_WRONG;
     WfLoading loading = {overrides_of(problems, "--set", settings), .report = !no_report};
+    if (executor.chosen && executor.submission)
+        loading.only = wf_cluster_variant(executor.chosen) + 1;
     size_t count = 0;
     const WfVariant *variants =
         load_variants(problems, arguments.item[0], &loading, sweeps, &count);

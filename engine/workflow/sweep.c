@@ -131,7 +131,8 @@ const WfVariant *wf_variants_load(WfProblems *problems, const WfDocument *docume
         own.overrides = variant->overrides;
         variant->document = document;
         variant->folder = variant->name ? folder_for(problems, variant->name, v + 1, taken) : NULL;
-        variant->workflow = wf_workflow_load(problems, document, &own);
+        if (!loading->only || loading->only == v + 1)
+            variant->workflow = wf_workflow_load(problems, document, &own);
     }
     *count = problems->count ? 0 : total;
     return variants;

@@ -63,6 +63,7 @@ typedef struct {
     WfOverrides overrides;
     bool report;  /* with the report and figures */
     bool lenient; /* parameters with no value are no problem: for checking a workflow by itself */
+    size_t only;  /* the one variant of a sweep to load, counting from 1; 0 loads them all */
 } WfLoading;
 
 /* Owned by problems. NULL if there are any. */

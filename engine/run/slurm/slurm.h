@@ -19,6 +19,9 @@ bool wf_cluster_run(WfCluster *cluster, const WfFolder *folder, int *status);
 /* Once published, the workers' copies can go; their logs too, if nothing failed. */
 void wf_cluster_tidy(const WfCluster *cluster, bool keep_logs);
 
+/* The one variant that a worker needs. Loading all of a large sweep would outgrow its memory. */
+size_t wf_cluster_variant(const WfSlurmOptions *options);
+
 /* A worker: does the task that Slurm's array index picks. Returns the exit status. */
 int wf_cluster_work(const WfVariant *variants, size_t count, const WfRunOptions *options,
                     WfStore *store);

@@ -12,6 +12,23 @@ static size_t slurm_number(const char *variable, size_t otherwise)
     return text ? g_ascii_strtoull(text, NULL, 10) : otherwise;
 }
 
+static size_t own_number(const WfSlurmOptions *options)
+{
+    return (size_t)options->first_task + slurm_number("SLURM_ARRAY_TASK_ID", 0);
+}
+
+static const json_t *own_task(const void *owner, const WfSlurmOptions *options)
+{
+    const char *path = wf_format(owner, "%s/" TASKS_FILE, options->submission);
+    return json_array_get(wf_json_own(owner, json_load_file(path, 0, NULL)), own_number(options));
+}
+
+size_t wf_cluster_variant(const WfSlurmOptions *options)
+{
+    g_autoptr(WfOwner) scratch = wf_owner_new();
+    return task_number(own_task(scratch, options), "course");
+}
+
 /* A step that fails here fails again in the courses that need it, which report it; the others
  * must still run. So this task succeeds all the same. */
 static void run_shared_steps(Job *job, const json_t *steps)
@@ -67,11 +84,10 @@ static bool work(WfCall *call, const WfVariant *variants, size_t count, const Wf
                  WfStore *store)
 {
     const char *submission = options->slurm->submission;
-    size_t number = (size_t)options->slurm->first_task + slurm_number("SLURM_ARRAY_TASK_ID", 0);
-    const char *path = wf_format(call, "%s/" TASKS_FILE, submission);
-    const json_t *task = json_array_get(wf_json_own(call, json_load_file(path, 0, NULL)), number);
+    size_t number = own_number(options->slurm);
+    const json_t *task = own_task(call, options->slurm);
     if (!task)
-        return wf_fail(call, "cannot read task %zu from %s", number, path);
+        return wf_fail(call, "cannot read task %zu from %s/" TASKS_FILE, number, submission);
     size_t course = task_number(task, "course");
     const char *fingerprint = wf_json_get(task, "fingerprint");
     Job *job = course < count ? wf_job_new(call, &variants[course], 1, options, store) : NULL;
