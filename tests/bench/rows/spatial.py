@@ -73,6 +73,7 @@ def esda_lisa(data, neighbours):
     from libpysal.weights import WSP
     from scipy import sparse
 
+    np.row_stack = np.vstack  # esda's parallel path still calls it, and NumPy has dropped it
     table, pairs = pl.read_csv(data), pl.read_csv(neighbours)
     linked = table.filter(pl.col(ID).is_in(pl.concat(pairs.get_columns()).implode())).sort(ID)
     ends = [linked[ID].search_sorted(column).to_numpy() for column in pairs.get_columns()]
