@@ -16,6 +16,7 @@ dependencies:
   - nlopt
   - libdeflate
   - libarchive
+  - libzip
   - xxhash
   - openssl
   - lua=5.4
