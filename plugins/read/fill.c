@@ -106,6 +106,20 @@ static inline size_t short_count(const char *at, char separator, double *number)
     return length + 1;
 }
 
+/* The same for digits, a point and digits. Both sides of the division are exact, so it rounds
+ * correctly. There must be 16 bytes to read. */
+static inline size_t short_decimal(const char *at, char separator, double *number)
+{
+    static const double TEN_TO[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
+    double whole = 0, fraction = 0;
+    size_t before = short_count(at, '.', &whole);
+    size_t after = before ? short_count(at + before, separator, &fraction) : 0;
+    if (after == 0)
+        return 0;
+    *number = (whole * TEN_TO[after - 1] + fraction) / TEN_TO[after - 1];
+    return before + after;
+}
+
 /* A number with nothing about it to judge. Returns the bytes taken, or 0. */
 static size_t plain_number(const Sheet *sheet, size_t column, const char *at, double *number)
 {
@@ -127,10 +141,13 @@ WF_VECTORISED static void fill_numbers(Tile *tile, size_t column)
     double *numbers = tile->filler->numbers[column] + tile->first;
     const char *end = sheet->records.bytes.end, separator = sheet->records.separator;
     bool quick = sheet->options->missing.count == 0, inner = quick && column + 1 < sheet->width;
+    bool points = inner && sheet->field[column].decimal == DECIMAL_POINT;
     for (size_t r = 0, count = tile->count; r < count; r++) {
         const char *at = tile->at[r];
         __builtin_prefetch(at + CACHE_LINE);
         size_t taken = inner && end - at >= 8 ? short_count(at, separator, &numbers[r]) : 0;
+        if (!taken && points && end - at >= 16)
+            taken = short_decimal(at, separator, &numbers[r]);
         if (G_LIKELY(taken) || (quick && (taken = plain_number(sheet, column, at, &numbers[r]))))
             tile->at[r] = at + taken;
         else

@@ -245,6 +245,15 @@ def test_numbers_of_every_length_are_exact(wardflow):
     assert np.array_equal(table.numbers(*"pqrst"), numbers)
 
 
+def test_short_decimals_are_correctly_rounded(wardflow):
+    rng = np.random.default_rng(2)
+    cells = [f"{rng.random() * 10 ** (i % 9):.{1 + i // 9 % 8}f}" for i in range(2000)]
+    table = read(
+        wardflow, saved([["id", "x", "y"], *([f"a{i}", x, 1] for i, x in enumerate(cells))])
+    )
+    assert table.data.numbers("x").tolist() == [float(cell) for cell in cells]
+
+
 def test_twenty_thousand_columns_load(wardflow):
     numbers = np.random.default_rng(1).integers(0, 500, (12, 20_000))
     names = [f"v{j}" for j in range(20_000)]
