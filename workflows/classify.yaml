@@ -7,6 +7,7 @@ about: >
 params:
   data: {type: file, help: "One row an area, one column a variable. Several files are joined by id."}
   id: {type: text, help: "The id column, where the choice is not plain."}
+  labels: {type: file, help: "A table that gives the variables readable names."}
   model: {type: file, help: "The model.json of an earlier run."}
   crosswalk: {type: file, help: "A table of two columns: each variable's name in the data, then in the model."}
   units: {type: text, help: "as_given lets what looks like counts into a model that was fitted to rates."}
@@ -15,7 +16,7 @@ params:
   boundaries_id: {type: text, help: "Their id column, where the choice is not plain."}
 
 steps:
-  census:    {use: read.table, path: $data, id: $id}
+  census:    {use: read.table, path: $data, id: $id, labels: $labels}
   pairs:     {use: read.table, path: $crosswalk, when: $crosswalk}
   renamed:   {use: table.rename, data: census, crosswalk: pairs, when: $crosswalk}
   saved:     {use: read.model, path: $model}

@@ -7,6 +7,7 @@ about: >
 params:
   data: {type: file, help: "One row an area, one column a variable. Several files are joined by id."}
   id: {type: text, help: "The id column, where the choice is not plain."}
+  labels: {type: file, help: "A table that gives the variables readable names."}
   columns: {type: list, help: "The variables to use, as names or patterns. By default, all numbers."}
   exclude: {type: list, help: "Variables to leave out."}
   denominators: {type: file, help: "A table of variable, denominator that chooses the variables and makes them percentages."}
@@ -30,7 +31,7 @@ params:
   boundaries_id: {type: text, help: "Their id column, where the choice is not plain."}
 
 steps:
-  census:    {use: read.table, path: $data, id: $id}
+  census:    {use: read.table, path: $data, id: $id, labels: $labels}
   mass:      {use: read.table, path: $weights, when: $weights}
   variables: {use: parts/screened-variables, data: census, columns: $columns, exclude: $exclude,
               denominators: $denominators, units: $units, missing: $missing, screen: $screen,

@@ -7,6 +7,7 @@ about: >
 params:
   data: {type: file, help: "One row an area, one column a variable. Several files are joined by id."}
   id: {type: text, help: "The id column, where the choice is not plain."}
+  labels: {type: file, help: "A table that gives the variables readable names."}
   columns: {type: list, help: "The variables to use, as names or patterns. By default, all numbers."}
   exclude: {type: list, help: "Variables to leave out."}
   denominators: {type: file, help: "A table of variable, denominator that chooses the variables and makes them percentages."}
@@ -30,7 +31,7 @@ params:
   refine: {type: flag, help: "Then move border areas while that lowers the sum of squares."}
 
 steps:
-  census:    {use: read.table, path: $data, id: $id}
+  census:    {use: read.table, path: $data, id: $id, labels: $labels}
   weights:   {use: parts/weights, data: census, boundaries: $boundaries, boundaries_id: $boundaries_id,
               contiguity: $contiguity, snap: $snap, neighbours: $neighbours, coordinates: $coordinates,
               system: $system, islands: $islands, unmatched: $unmatched}

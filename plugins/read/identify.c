@@ -3,7 +3,7 @@
 
 #include "sheet.h"
 
-enum { MOST_CANDIDATES = 24, MOST_WORDS = 6, CODE_LENGTH = 4 };
+enum { MOST_CANDIDATES = 24, MOST_WORDS = 6, CODE_LENGTH = 4, FEW_ROWS = 10 };
 
 /* The last word of a heading, in lower case: "AreaKey" gives "key", and "GEOID20" "geoid". */
 static char *last_word(const char *heading, size_t *words)
@@ -103,7 +103,7 @@ static const Candidate *best_candidate(const Choice *choice, bool distinct)
             continue;
 
         /* A few repeats are a mistake in the id; many mean a coarser geography. */
-        bool finer = best && distinct && 10 * best->distinct < 9 * c->distinct && choice->rows > 10;
+        bool finer = best && distinct && 10 * best->distinct < 9 * c->distinct && choice->rows > FEW_ROWS;
         if (!best || rank > rank_of(choice, best) || (finer && rank == rank_of(choice, best)))
             best = c;
     }
@@ -126,7 +126,7 @@ static bool judge_first_column(const Choice *choice)
         first->tally.shortest == first->tally.longest && first->tally.longest >= CODE_LENGTH;
     bool place = g_strv_contains(WF_NAMES("area", "region", "row", "index", "name"), name);
     if (first->unnamed || (place && mostly_distinct(choice, &c)) ||
-        (c.counting && choice->rows > 3))
+        (c.counting && choice->rows > FEW_ROWS))
         sheet->id = 0;
     else if (!sheet->layer && first->tally.digits &&
              (c.distinct == choice->rows || (even && 10 * c.distinct > 9 * choice->rows)))
@@ -153,6 +153,16 @@ static bool is_clear(const Choice *choice, const Candidate *best)
                          sheet->layer ? " (boundaries_id=NAME for a workflow's boundaries)" : "");
 }
 
+/* Codes that recur after most of the variables say where each row lies, not which it is. */
+static bool is_grouping(const Choice *choice, const Candidate *c)
+{
+    size_t ahead = 0;
+    for (size_t j = 0; j < c->column; j++)
+        ahead += choice->sheet->field[j].kind == AS_NUMBERS;
+    return !choice->sheet->is_long && !mostly_distinct(choice, c) && ahead > 1 &&
+           2 * ahead > choice->variables;
+}
+
 static bool guess_id(const Choice *choice)
 {
     Sheet *sheet = choice->sheet;
@@ -161,7 +171,7 @@ static bool guess_id(const Choice *choice)
         best = best_candidate(choice, false);
     if (!best && !sheet->layer && choice->count && choice->item[0].column == 0)
         best = choice->item;
-    if (best) {
+    if (best && !is_grouping(choice, best)) {
         sheet->id = (ptrdiff_t)best->column;
         return sheet->is_long || is_clear(choice, best);
     }

@@ -347,6 +347,17 @@ def test_files_are_joined_by_id(wardflow):
     assert read(wardflow, Path("ts*.csv"), unmatched="drop").data["Vans"] == ["5"]
 
 
+def test_a_short_variable_that_happens_to_count_up_is_not_taken_as_the_id(wardflow):
+    assert "could be ids or a variable" in refusal(wardflow, "a,b\n1,30\n2,10\n3,40\n4,20\n")
+
+
+def test_groups_that_follow_the_variables_are_not_the_id(wardflow):
+    text = "y,x,district\n30,5,A\n20,5,A\n15,10,B\n15,10,B\n"
+    assert read(wardflow, text).data["row"] == ["1", "2", "3", "4"]
+    panel = "year,code,y,x\n2011,E1,3,5\n2021,E1,2,5\n2011,E2,1,4\n2021,E2,6,4\n"
+    assert "'E1' is repeated" in refusal(wardflow, panel)
+
+
 def test_labels_follow_variables_into_the_outputs(wardflow, city):
     wardflow.write("labels.csv", "table,code,description\nt1,students,Full-time students\n")
     run = wardflow.run("diffusion-map", data=city / "census.csv", census__labels="labels.csv")
