@@ -103,7 +103,10 @@ static const Candidate *best_candidate(const Choice *choice, bool distinct)
             continue;
 
         /* A few repeats are a mistake in the id; many mean a coarser geography. */
-        bool finer = best && distinct && 10 * best->distinct < 9 * c->distinct && choice->rows > FEW_ROWS;
+        if (best && best->distinct == choice->rows && 10 * c->distinct < 9 * choice->rows)
+            continue;
+        bool finer =
+            best && distinct && 10 * best->distinct < 9 * c->distinct && choice->rows > FEW_ROWS;
         if (!best || rank > rank_of(choice, best) || (finer && rank == rank_of(choice, best)))
             best = c;
     }

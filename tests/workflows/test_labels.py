@@ -30,9 +30,9 @@ def test_labels_reach_the_profiles_through_percentages(wardflow, city, labels, w
 
 
 def test_a_saved_classification_takes_labels(wardflow, city, labels):
-    run = wardflow.run(
-        "classify", data=city / "census.csv", model=city / "model.json", labels=labels
-    )
+    data, totals = city / "census.csv", city / "denominators.csv"
+    fitted = wardflow.run("oac", "--no-report", data=data, denominators=totals, clusters=3)
+    run = wardflow.run("classify", data=data, model=fitted.out / "model.json", labels=labels)
     assert labelled(run.table("profiles.csv")) == LABELS
     page = (run.out / "report.html").read_text()
     assert "Full-time students" in page
