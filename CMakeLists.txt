@@ -24,6 +24,13 @@ if(WARDFLOW_SANITIZE)
   add_link_options(-fsanitize=${WARDFLOW_SANITIZE})
 endif()
 
+# conda's LDFLAGS would put an installed libwardflow ahead of this build's. The option goes in a
+# file so that no shell or generator expands the $.
+if(CMAKE_EXE_LINKER_FLAGS MATCHES "-rpath")
+  file(WRITE ${PROJECT_BINARY_DIR}/own-library.txt "-Wl,-rpath,$ORIGIN/../lib")
+  string(PREPEND CMAKE_EXE_LINKER_FLAGS "\"@${PROJECT_BINARY_DIR}/own-library.txt\" ")
+endif()
+
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
