@@ -9,7 +9,7 @@ params:
   id: {type: text, help: "The id column, where the choice is not plain."}
   labels: {type: file, help: "A table that gives the variables readable names."}
   model: {type: file, help: "The model.json of an earlier run."}
-  crosswalk: {type: file, help: "A table of two columns: each variable's name in the data, then in the model."}
+  crosswalk: {type: file, help: "A table of two columns: each variable's name in the data and in the model."}
   units: {type: text, help: "as_given lets what looks like counts into a model that was fitted to rates."}
   similar: {type: integer, help: "List this many most similar areas for each area."}
   boundaries: {type: file, help: "Polygons or points of the areas, for maps."}

@@ -28,6 +28,12 @@ static const WfSetting *gather_settings(Execution *e)
             !slot->value && slot->stored && !wf_slot_load(e->job, input->node, input->result);
         if (e->replan)
             return NULL;
+        if (!slot->value && !input->port->optional) {
+            const WfStep *source = input->node->step;
+            wf_fail(e->call, "it needs '%s' from step '%s', which has none for these inputs",
+                    source->operation->results.item[input->result]->name, source->name);
+            return NULL;
+        }
         *next++ = (WfSetting){input->port->name, .value = slot->value};
     }
     return settings;

@@ -139,7 +139,7 @@ void put_provenance(const Report *report)
     put_facts(report, json_object_get(record, "wardflow"));
     put_facts(report, json_object_get(record, "platform"));
     put(report, "</dl>\n");
-    put_files(report, "inputs", "Input", "path");
+    put_files(report, "inputs", "Input", "relative");
     put_files(report, "outputs", "Output", "name");
     if (json_array_size(steps))
         put_steps(report, steps);

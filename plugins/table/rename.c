@@ -6,6 +6,14 @@ typedef struct {
     const char *from, *to, *id;
 } Args;
 
+static bool names_a_column(const WfTable *data, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (names[i] && wf_table_find(data, names[i]))
+            return true;
+    return false;
+}
+
 static bool read_crosswalk(WfCall *call, const Args *a, WfTexts *old, WfTexts *new)
 {
     const WfTable *crosswalk = a->crosswalk;
@@ -16,6 +24,14 @@ static bool read_crosswalk(WfCall *call, const Args *a, WfTexts *old, WfTexts *n
         a->from ? wf_table_text(call, crosswalk, a->from) : crosswalk->keys->id;
     const char *const *to =
         wf_table_text(call, crosswalk, a->to ? a->to : crosswalk->columns[0].name);
+    if (from && to && !a->from && !a->to && !names_a_column(a->data, from, crosswalk->rows) &&
+        names_a_column(a->data, to, crosswalk->rows)) {
+        wf_note(call,
+                "the data's names are in the crosswalk's second column, so it is read backwards");
+        const char *const *first = from;
+        from = to;
+        to = first;
+    }
     for (size_t i = 0; from && to && i < crosswalk->rows; i++)
         if (from[i] && to[i]) {
             wf_texts_add(call, old, from[i]);

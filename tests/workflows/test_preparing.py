@@ -175,6 +175,8 @@ def test_renaming_can_swap_names_and_never_merges_them(step):
     done = step(f"{keys}, crosswalk: other", other="was,now\nold,aged\ngone,away\n")
     assert done.rows[0] == "area,people,young,aged,density,note"
     assert "crosswalk: gone" in done.stderr
+    backwards = step(f"{keys}, crosswalk: other", other="now,was\naged,old\n")
+    assert backwards.rows[0] == done.rows[0] and "backwards" in backwards.stderr
 
 
 def test_sums_take_patterns_and_earlier_sums(step):

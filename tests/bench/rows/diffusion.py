@@ -12,6 +12,7 @@ import threadpoolctl
 from harness import DATA, SCRATCH, THREADS, Row, job, made, timed, wardflow
 
 PIPELINE = "polars + faiss + SciPy"
+SEARCH_SECONDS = {}  # by input and k, so that one run of the benchmark times faiss once for each
 
 
 def peer_neighbours(matrix, k):
@@ -35,6 +36,7 @@ def peer_map(path, k):
     z = (x[:, spread > 0] - x.mean(0)[spread > 0]) / spread[spread > 0]
     del x
     search_seconds, (distances, rows) = timed(lambda: peer_neighbours(z, k), repeats=1)
+    SEARCH_SECONDS[path, k] = search_seconds
     n, weights = len(z), 1 / np.maximum(distances, distances[distances > 0].min())
     graph = scipy.sparse.csr_array((weights.ravel(), rows.ravel(), np.arange(n + 1) * k), (n, n))
     graph = graph.maximum(graph.T)
