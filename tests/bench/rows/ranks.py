@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from harness import DATA, SCRATCH, Row, job, timed, wardflow
 from inputs import ID, national
-from rows.diffusion import peer_neighbours
+from rows.diffusion import SEARCH_SECONDS, peer_neighbours
 from scipy import sparse
 from scipy.sparse.linalg import eigsh
 from scipy.stats import rankdata, zscore
@@ -111,7 +111,7 @@ def local_kernel():
     )
     w, squares = links("diffusion-map", national(), ids, map__similarity__use=local), (z**2).sum(1)
     check_strongest(w, lambda i: np.exp((2 * (z @ z[i]) - squares - squares[i]) / scale / scale[i]))
-    seconds, _ = timed(lambda: peer_neighbours(z, K))
+    seconds = SEARCH_SECONDS.get((national(), K)) or timed(lambda: peer_neighbours(z, K))[0]
     yield Row(
         "Locally scaled kernel, the nation",
         run.seconds,
