@@ -131,15 +131,13 @@ static const WfSetting *read_settings(const Reader *r, json_t *params, json_t *t
     size_t count = 0;
     const char *key = NULL;
     json_t *value = NULL;
-    json_object_foreach(params, key, value)
-    {
+    json_object_foreach (params, key, value) {
         WfSetting setting = {key, json_string_value(value)};
         if (!setting.text)
             setting.items = (WfTexts){json_array_size(value), read_texts(r, value, false)};
         settings[count++] = setting;
     }
-    json_object_foreach(tables, key, value)
-    {
+    json_object_foreach (tables, key, value) {
         if (!json_is_array(value))
             return damaged(r, "each of 'tables' must be a list");
         settings = wf_grow(r->call, settings, count + json_array_size(value) + 1, sizeof *settings);
