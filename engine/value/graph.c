@@ -23,22 +23,20 @@ typedef struct {
     size_t *start, *kept;
 } Rows;
 
-static int compare_targets(const void *a, const void *b)
-{
-    uint32_t first = ((const WfLink *)a)->to, second = ((const WfLink *)b)->to;
-    return (first > second) - (first < second);
-}
-
+/* Shell's sort: most rows are short, where this is plain insertion. */
 static void sort_row(WfLink *row, size_t count)
 {
-    if (count > SHORT_ROW)
-        qsort(row, count, sizeof *row, compare_targets);
-    for (size_t e = 1; e < count; e++) {
-        WfLink link = row[e];
-        size_t at = e;
-        for (; at > 0 && row[at - 1].to > link.to; at--)
-            row[at] = row[at - 1];
-        row[at] = link;
+    for (size_t gap = count > SHORT_ROW ? count / 4 : 1;; gap = gap * 3 / 8) {
+        gap = wf_max(gap, 1);
+        for (size_t e = gap; e < count; e++) {
+            WfLink link = row[e];
+            size_t at = e;
+            for (; at >= gap && row[at - gap].to > link.to; at -= gap)
+                row[at] = row[at - gap];
+            row[at] = link;
+        }
+        if (gap == 1)
+            return;
     }
 }
 

@@ -3,6 +3,8 @@
 #include <wardflow/maths.h>
 #include <wardflow/table.h>
 
+enum { PAGE = 4096, PAGES_AT_ONCE = 4096 };
+
 WfTable *wf_table_new(WfCall *call, const WfKeys *keys)
 {
     WfTable *table = WF_NEW(call, WfTable, 1);
@@ -199,6 +201,13 @@ const WfTable *wf_table_variables(WfCall *call, const WfTable *table)
     return wf_parallel(call, variables->width, 1, check_column, &checking) ? variables : NULL;
 }
 
+/* Threads that fill a matrix by column would all meet each fresh page at once, and each zero it. */
+static void touch_pages(void *cells, WfRange bytes)
+{
+    for (size_t at = bytes.begin; at < bytes.end; at += PAGE)
+        ((volatile char *)cells)[at] = 0;
+}
+
 WfMatrix *wf_matrix_new(WfCall *call, const WfKeys *keys, size_t width, const WfColumn *columns)
 {
     WfMatrix *matrix = WF_NEW(call, WfMatrix, 1);
@@ -209,6 +218,8 @@ WfMatrix *wf_matrix_new(WfCall *call, const WfKeys *keys, size_t width, const Wf
                          WF_NEW(matrix, WfColumn, width),
                          wf_alloc(matrix, keys->count, width * sizeof(double))};
     wf_keep(matrix, keys);
+    wf_parallel(call, keys->count * width * sizeof(double), PAGES_AT_ONCE * PAGE, touch_pages,
+                matrix->cells);
     for (size_t j = 0; j < width; j++)
         matrix->columns[j] = columns ? (WfColumn){.name = wf_text(matrix, columns[j].name),
                                                   .label = wf_text(matrix, columns[j].label),

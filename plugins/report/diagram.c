@@ -32,12 +32,13 @@ static void link_steps(Diagram *d)
         const char *port;
         json_t *sources;
         json_object_foreach (json_object_get(d->nodes[to].step, "ports"), port, sources) {
-            EACH(source, sources)
-            for (size_t from = 0; from < to; from++)
-                if (comes_from(json_string_value(source), text_of(d->nodes[from].step, "name"))) {
-                    d->feeds[from * d->count + to] = true;
-                    d->nodes[to].rank = wf_max(d->nodes[to].rank, d->nodes[from].rank + 1);
-                }
+            EACH (source, sources)
+                for (size_t from = 0; from < to; from++)
+                    if (comes_from(json_string_value(source),
+                                   text_of(d->nodes[from].step, "name"))) {
+                        d->feeds[from * d->count + to] = true;
+                        d->nodes[to].rank = wf_max(d->nodes[to].rank, d->nodes[from].rank + 1);
+                    }
         }
         d->ranks = wf_max(d->ranks, d->nodes[to].rank + 1);
     }

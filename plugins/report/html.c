@@ -40,8 +40,8 @@ static void put_opening(const Report *report, bool maps)
         put(report, "<a href=\"#workflow\">Workflow</a><a href=\"#methods\">Methods</a>");
     put(report, "<a href=\"#provenance\">Provenance</a></nav>\n<ul class=\"findings\">\n");
     const json_t *steps = json_object_get(report->record, "steps");
-    EACH(step, steps)
-    put_items(report, json_object_get(step, "findings"), NULL);
+    EACH (step, steps)
+        put_items(report, json_object_get(step, "findings"), NULL);
     put(report, "</ul>\n");
 }
 

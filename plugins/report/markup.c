@@ -28,8 +28,7 @@ const char *text_of(const json_t *object, const char *key)
 
 void put_items(const Report *report, const json_t *texts, const char *label)
 {
-    EACH(text, texts)
-    {
+    EACH (text, texts) {
         put(report, "<li>");
         if (label)
             put(report, "<code>%s</code> ", label);

@@ -9,8 +9,7 @@ void put_notes(const Report *report)
     size_t count = json_array_size(json_object_get(report->record, "notes"));
     put(report, "<h2 id=\"notes\">Notes and warnings</h2>\n<ul class=\"notes\">\n");
     put_items(report, json_object_get(report->record, "notes"), NULL);
-    EACH(step, steps)
-    {
+    EACH (step, steps) {
         put_items(report, json_object_get(step, "notes"), text_of(step, "name"));
         count += json_array_size(json_object_get(step, "notes"));
     }
@@ -28,9 +27,9 @@ static const char *settings_of(WfCall *call, const json_t *step, size_t most_ite
     json_t *values;
     json_object_foreach (json_object_get(step, "params"), key, values) {
         WfTexts items = {0};
-        EACH(value, values)
-        if (json_is_string(value))
-            wf_texts_add(call, &items, json_string_value(value));
+        EACH (value, values)
+            if (json_is_string(value))
+                wf_texts_add(call, &items, json_string_value(value));
         if (items.count)
             all = wf_format(call, "%s%s%s = %s", all, *all ? "; " : "", key,
                             wf_list(call, items, most_items));
@@ -56,8 +55,7 @@ void put_methods(const Report *report)
         "<h2 id=\"methods\">Methods</h2>\n<p class=\"methods\">The analysis was run with wardflow "
         "%s.\n",
         text_of(json_object_get(report->record, "wardflow"), "version"));
-    EACH(step, steps)
-    {
+    EACH (step, steps) {
         if (!is_method(step))
             continue;
         const char *summary = text_of(step, "summary"), *citation = text_of(step, "citation");
@@ -104,10 +102,11 @@ static void put_files(const Report *report, const char *list, const char *headin
         "<div class=\"scroll\"><table><tr><th class=\"text\">%s<th>Bytes<th "
         "class=\"text\">SHA-256\n",
         heading);
-    EACH(file, files)
-    put(report, "<tr><td class=\"text\">%s<td>%s<td class=\"text hash\">%s\n", text_of(file, key),
-        wf_count(report->call, (size_t)json_number_value(json_object_get(file, "bytes"))),
-        text_of(file, "sha256"));
+    EACH (file, files)
+        put(report, "<tr><td class=\"text\">%s<td>%s<td class=\"text hash\">%s\n",
+            text_of(file, key),
+            wf_count(report->call, (size_t)json_number_value(json_object_get(file, "bytes"))),
+            text_of(file, "sha256"));
     put(report, "</table></div>\n");
 }
 
@@ -116,8 +115,7 @@ static void put_steps(const Report *report, const json_t *steps)
     put(report, "<details><summary>Every step and its settings</summary><table>\n<tr><th "
                 "class=\"text\">Step"
                 "<th class=\"text\">Operation<th>Revision<th class=\"text\">Settings<th>Seconds\n");
-    EACH(step, steps)
-    {
+    EACH (step, steps) {
         put(report, "<tr><td class=\"text\">%s<td class=\"text\">%s<td>%g<td class=\"text\">%s<td>",
             text_of(step, "name"), text_of(step, "use"),
             json_number_value(json_object_get(step, "revision")),

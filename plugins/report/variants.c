@@ -30,8 +30,7 @@ void put_variants(const Report *report)
         return;
     size_t room = MOST_BYTES, pictures = 0;
     put(report, "<h2>Variants</h2>\n<div class=\"variants\"><table>\n<tr>");
-    EACH(variant, variants)
-    {
+    EACH (variant, variants) {
         put(report, "<td><h3>%s</h3>\n", text_of(variant, "name"));
         g_autofree char *folder = g_uri_escape_string(text_of(variant, "folder"), "/=,", false);
         if (*text_of(variant, "failure"))
@@ -45,8 +44,7 @@ void put_variants(const Report *report)
     }
     for (size_t p = 0; p < pictures; p++) {
         put(report, "\n<tr>");
-        EACH(variant, variants)
-        {
+        EACH (variant, variants) {
             const char *path =
                 json_string_value(json_array_get(json_object_get(variant, "pictures"), p));
             put(report, "<td>");

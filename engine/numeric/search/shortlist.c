@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <sched.h>
+#include <string.h>
 
 /* Finite, so that a tile's arithmetic never meets infinity. */
 static const float UNLIMITED = 1e18F;
@@ -79,6 +80,15 @@ static void settle(const Shortlists *lists, size_t position, int thread)
         lists->lists[position].bar = candidates[lists->k - 1].row;
 }
 
+/* After every candidate whose upper bound is no greater; by halving, without branches. */
+static size_t place_of(const Candidate *candidates, size_t count, float high)
+{
+    size_t first = 0;
+    for (; count > 1; count -= count / 2)
+        first += candidates[first + count / 2 - 1].high <= high ? count / 2 : 0;
+    return first + (count && candidates[first].high <= high);
+}
+
 float wf_shortlist_offer(const Shortlists *lists, size_t position, Candidate candidate, int thread)
 {
     struct Shortlist *list = &lists->lists[position];
@@ -87,9 +97,8 @@ float wf_shortlist_offer(const Shortlists *lists, size_t position, Candidate can
         return lists->reach[position];
     while (atomic_flag_test_and_set_explicit(&list->busy, memory_order_acquire))
         sched_yield();
-    size_t at = list->count++;
-    for (; at > 0 && candidates[at - 1].high > candidate.high; at--)
-        candidates[at] = candidates[at - 1];
+    size_t at = place_of(candidates, list->count, candidate.high);
+    memmove(candidates + at + 1, candidates + at, (list->count++ - at) * sizeof candidate);
     candidates[at] = candidate;
     while (list->count > lists->k &&
            candidates[list->count - 1].low > candidates[lists->k - 1].high)

@@ -51,7 +51,7 @@ def hdbscan():
     yield against_hdbscan(NATION, PLACE, 5)
 
 
-@job("hdbscan-wide")
+@job("wide-hdbscan")
 def wide():
     table = pl.read_csv(national_60(), n_rows=10_000)
     yield against_hdbscan(made("first_10000_60.csv", table.write_csv), table.columns[1:])

@@ -1,6 +1,7 @@
 """The main job: exact neighbours, the whole diffusion map, and the cache."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import faiss
 import inputs
@@ -71,20 +72,29 @@ def national():
     row, search, faiss_seconds = side_by_side("188,880 x 336", path, 10)
     yield row
     yield Row("Exact 10 neighbours, 188,880 x 334", search, "faiss", faiss_seconds, 20)
+    expected = pl.read_csv(SCRATCH / "out" / "eigenvalues.csv")["eigenvalue"].to_numpy()
 
-    again = wardflow("diffusion-map", warm=True, data=path)
-    yield Row("Unchanged rerun, national", again.seconds, "our cold run", row.seconds, 5)
-    kernel = {"similarity__use": "kernel.gaussian", "similarity__bandwidth": 20}
-    swapped = wardflow("diffusion-map", warm=True, data=path, **kernel)
-    yield Row("Kernel swapped, national", swapped.seconds, "our cold run", row.seconds, 3)
-    uncached = wardflow("diffusion-map", "--no-cache", data=path)
-    yield Row("Filling the cache, national", row.seconds, "--no-cache", uncached.seconds, 1 / 1.15)
     for tile, target in (("avx2", 5), ("portable", 2)):
         forced = wardflow("diffusion-map", data=path, env={"WARDFLOW_SIMD": tile})
-        assert (eigenvalues(forced) > 0).all()
+        assert (eigenvalues(forced) == expected).all()
         yield Row(
             f"Neighbours, {tile} path", forced.step("network"), "faiss", faiss_seconds, target
         )
+
+
+@job("cache")
+def cache():
+    def measure():
+        run = partial(wardflow, "diffusion-map", data=inputs.national())
+        kernel = {"similarity__use": "kernel.gaussian", "similarity__bandwidth": 20}
+        return [
+            r.seconds for r in (run("--no-cache"), run(), run(warm=True), run(warm=True, **kernel))
+        ]
+
+    uncached, cold, again, swapped = np.minimum(measure(), measure())
+    yield Row("Unchanged rerun, national", again, "our cold run", cold, 5)
+    yield Row("Kernel swapped, national", swapped, "our cold run", cold, 3)
+    yield Row("Filling the cache, national", cold, "--no-cache", uncached, 1 / 1.15)
 
 
 @job("diffusion/cities")
@@ -114,6 +124,6 @@ def other_shapes():
     yield side_by_side("30,000 x 200 of noise", made("noise.csv", noise), 2)[0]
 
 
-@job("wide")
+@job("wide-diffusion")
 def wide():
     yield side_by_side("181,408 x 1,450", inputs.national_wide(), 8)[0]
