@@ -27,7 +27,7 @@ def show(row):
         row.peer,
         row.peer_seconds and f"{row.peer_seconds:.3g} s",
         ratio and (f"{ratio:.3g}x" if ratio < 100 else f"{ratio:,.0f}x"),
-        row.target and f"{row.target:,.3g}x" + (" (missed)" if ratio < row.target else ""),
+        row.target and f"{round(row.target, 2):,g}x" + (" (missed)" if ratio < row.target else ""),
     ]
     print("| " + " | ".join(cell or "" for cell in cells) + " |", flush=True)
 
