@@ -23,7 +23,7 @@ typedef struct {
 } Header;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static atomic_size_t live, peak;
+static atomic_size_t live;
 static _Thread_local jmp_buf *escape;
 static _Thread_local size_t refused;
 
@@ -51,11 +51,6 @@ size_t wf_memory_left(void)
 {
     size_t used = live;
     return machine_limit() - MIN(used, machine_limit());
-}
-
-size_t wf_memory_take_peak(void)
-{
-    return atomic_exchange(&peak, live);
 }
 
 void wf_memory_exhausted(size_t wanted)
@@ -105,9 +100,7 @@ static void *block_new(size_t count, size_t size)
         wf_memory_exhausted(MAX(bytes, 1));
     header->owners = 1;
     header->size = bytes;
-    size_t now = atomic_fetch_add(&live, bytes) + bytes;
-    if (now > peak)
-        peak = now;
+    atomic_fetch_add(&live, bytes);
     return header + 1;
 }
 

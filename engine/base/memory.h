@@ -15,6 +15,3 @@ size_t wf_memory_guard(void (*body)(void *), void *context);
 
 /* Abandons the innermost guard on this thread. */
 _Noreturn void wf_memory_exhausted(size_t wanted);
-
-/* The most that was allocated at once since the last call. */
-size_t wf_memory_take_peak(void);

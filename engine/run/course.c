@@ -19,14 +19,6 @@ static const char *label_of(Job *job, const Course *course, size_t index)
                      (int)wf_min(width, 32), course->variant->workflow->steps[index]->name);
 }
 
-static bool has_a_use(const Node *node)
-{
-    for (size_t r = 0; r < node->step->operation->results.count; r++)
-        if (node->slots[r].uses && !node->slots[r].value && !node->slots[r].stored)
-            return true;
-    return false;
-}
-
 bool wf_course_run_steps(Job *job, Course *course, WfStepRole last, const WfSetting *for_report)
 {
     for (size_t i = 0; i < course->variant->workflow->count; i++) {
@@ -35,7 +27,7 @@ bool wf_course_run_steps(Job *job, Course *course, WfStepRole last, const WfSett
             continue;
         wf_node_recall(job, node);
         const char *label = label_of(job, course, i);
-        if (node->account && !node->failure && !has_a_use(node)) {
+        if (node->account && !node->failure && !wf_node_owes_a_value(node)) {
             wf_node_show_cached(job, node, label);
             continue;
         }

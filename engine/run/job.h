@@ -76,6 +76,7 @@ WfTexts wf_companion_files(const void *owner, const char *path);
 /* plan.c: decides what must run and what can be recalled, and lets go of values with no use left.
  */
 void wf_job_plan(Job *job);
+bool wf_node_owes_a_value(const Node *node); /* one that is needed, but neither held nor stored */
 size_t wf_job_estimate(const Job *job);
 void wf_job_print_plan(Job *job);
 

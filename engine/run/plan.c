@@ -18,6 +18,14 @@ static void mark_wanted(Job *job)
                 c->nodes[i]->wanted = true;
 }
 
+bool wf_node_owes_a_value(const Node *node)
+{
+    for (size_t r = 0; r < node->step->operation->results.count; r++)
+        if (node->slots[r].uses && !node->slots[r].value && !node->slots[r].stored)
+            return true;
+    return false;
+}
+
 void wf_job_plan(Job *job)
 {
     mark_wanted(job);
@@ -26,14 +34,13 @@ void wf_job_plan(Job *job)
             wf_node_recall(job, job->nodes[n]);
     for (size_t n = job->node_count; n-- > 0;) {
         Node *node = job->nodes[n];
-        node->will_run = node->wanted && !node->account;
+        node->will_run =
+            !node->failure && ((node->wanted && !node->account) || wf_node_owes_a_value(node));
         for (size_t r = 0; r < node->step->operation->results.count; r++) {
             Slot *slot = &node->slots[r];
-            node->will_run |= slot->uses && !slot->value && !slot->stored;
             if (!slot->uses)
                 wf_release(job, g_steal_pointer(&slot->value));
         }
-        node->will_run &= !node->failure;
         for (size_t i = 0; node->will_run && i < node->input_count; i++)
             node->inputs[i].node->slots[node->inputs[i].result].uses++;
     }
