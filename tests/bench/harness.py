@@ -86,6 +86,21 @@ def wardflow(workflow, *options, warm=False, env=None, **settings):
     return command(*line, env=env, before=clear, repeats=1 if warm else MOST_REPEATS)
 
 
+def steps(lines, outputs, *options, **settings):
+    """Times a workflow made of the given step and output lines, without a report."""
+    SCRATCH.mkdir(parents=True, exist_ok=True)
+    workflow = SCRATCH / "steps.yaml"
+    text = ["wardflow: 1", "steps:", *(f"  {line}" for line in lines), "outputs:"]
+    workflow.write_text("\n".join(text + [f"  {line}" for line in outputs]) + "\n")
+    return wardflow(workflow, "--no-report", *options, **settings)
+
+
+def growth(name, usual, tenfold):
+    """From two Runs, the row of a job on ten times the areas. A ratio of 1 is linear growth."""
+    peer = f"10 x our run on a tenth ({10 * usual.megabytes:,.0f} MB)"
+    return Row(name, tenfold.seconds, peer, 10 * usual.seconds, megabytes=tenfold.megabytes)
+
+
 def made(name, write):
     """The path of an input that write(path) makes the first time."""
     path = INPUTS / name

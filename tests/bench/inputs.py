@@ -36,6 +36,23 @@ def national_60():
     return made("national_60.csv", write)
 
 
+def tenfold_60():
+    """1,888,800 areas x 60: ten copies of national_60, each with its own ids and a little noise."""
+
+    def write(path):
+        table, rng = pl.read_csv(national_60()), np.random.default_rng(1)
+        copies = (
+            table.with_columns(
+                pl.col(ID) + f"_{copy}",
+                *((c + rng.normal(0, c.std() / 10, len(c))).round(4) for c in table.drop(ID)),
+            )
+            for copy in range(10)
+        )
+        pl.concat(copies).write_csv(path)
+
+    return made("tenfold_60.csv", write)
+
+
 def national_wide():
     """181,408 areas x 1,450: the real columns, and binomial sub-counts with shares that vary."""
 
