@@ -18,6 +18,17 @@ WfShapes *wf_shapes_new(WfCall *call, const WfTable *attributes, size_t rings, s
     return shapes;
 }
 
+WfShapes *wf_points_new(WfCall *call, const WfTable *attributes, const WfShapes *like)
+{
+    WfShapes *points = wf_shapes_new(call, attributes, attributes->rows, attributes->rows);
+    for (size_t i = 0; i <= points->rows; i++)
+        points->first_ring[i] = points->first_point[i] = i;
+    points->polygons = false;
+    points->geographic = like && like->geographic;
+    points->crs = like ? wf_text(points, like->crs) : NULL;
+    return points;
+}
+
 WfBox wf_shapes_box(const WfShapes *shapes)
 {
     WfBox box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};

@@ -1,7 +1,7 @@
 #include "global.h"
 
 typedef struct {
-    WEIGHTED_FIELDS;
+    WF_LINKED_FIELDS;
     const char *variable;
     int orders;
     PERMUTATION_FIELDS;
@@ -38,8 +38,8 @@ static bool run(WfCall *call, const void *args, void *results)
     const Args *a = args;
     Field field;
     if (!wf_table_column(call, a->data, a->variable) ||
-        !field_of(call, WEIGHTED(call, a, "drop"), (WfTexts){1, (const char *[]){a->variable}},
-                  &field) ||
+        !field_of(call, WF_LINKED(call, a, WF_ISLANDS_DROP),
+                  (WfTexts){1, (const char *[]){a->variable}}, &field) ||
         !keep_varying(call, &field))
         return false;
     double(*cells)[CELLS + 1] = wf_alloc(call, (size_t)a->orders, sizeof *cells);
@@ -69,7 +69,7 @@ const WfOp autocorrelation_correlogram = {
     .example = "reach: {use: autocorrelation.correlogram, data: census, variable: students, "
                "graph: touching}",
     WF_ARGS(Args, WF_PORT(Args, data, "The table."), WF_PARAM(Args, variable, "Its column."),
-            WF_PORT(Args, graph, "First-order neighbours."), UNMATCHED_PARAM(Args),
+            WF_PORT(Args, graph, "First-order neighbours."), WF_UNMATCHED_KEY(Args),
             WF_PARAM(Args, orders, "The highest order.", WF_DEFAULT("5"), WF_AT_LEAST(1),
                      WF_AT_MOST(100)),
             PERMUTATION_PARAMS(Args)),

@@ -1,6 +1,6 @@
 #include "field.h"
 
-bool field_of(WfCall *call, Weighted matched, WfTexts columns, Field *field)
+bool field_of(WfCall *call, WfLinked matched, WfTexts columns, Field *field)
 {
     const WfGraph *graph = matched.graph;
     const WfTable *data = matched.data;

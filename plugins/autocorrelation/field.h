@@ -1,7 +1,7 @@
 /* Variables over a set of linked areas, and the tests that every statistic here comes down to. */
 #pragma once
 
-#include "../weights/client.h"
+#include <wardflow/plugin.h>
 
 enum { NAMES_SHOWN = 10 };
 
@@ -14,7 +14,7 @@ typedef struct {
 } Field;
 
 /* Takes the named columns, or with none named all. False if the call has failed. */
-bool field_of(WfCall *call, Weighted matched, WfTexts columns, Field *field);
+bool field_of(WfCall *call, WfLinked matched, WfTexts columns, Field *field);
 
 /* Keeps the number columns that vary, and names those that do not. */
 bool keep_varying(WfCall *call, Field *field);

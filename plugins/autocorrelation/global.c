@@ -86,7 +86,7 @@ void test_variable(WfCall *call, const GlobalArgs *a, const Statistic *statistic
 bool run_global(WfCall *call, const GlobalArgs *a, const Statistic *statistic, TableResult *result)
 {
     Field field;
-    if (!field_of(call, WEIGHTED(call, a, "drop"), a->variables, &field) ||
+    if (!field_of(call, WF_LINKED(call, a, WF_ISLANDS_DROP), a->variables, &field) ||
         !keep_varying(call, &field))
         return false;
     Pairing pairing = pairing_of(call, field.graph);

@@ -41,7 +41,7 @@ double *draw_sums(WfCall *call, const Pairing *pairing, Measure measure, const d
 Tails tails_of(const Pairing *pairing, const double *draws, int permutations);
 
 typedef struct {
-    WEIGHTED_FIELDS;
+    WF_LINKED_FIELDS;
     WfTexts variables;
     PERMUTATION_FIELDS;
 } GlobalArgs;
@@ -61,7 +61,7 @@ typedef struct {
 bool run_global(WfCall *call, const GlobalArgs *a, const Statistic *statistic, TableResult *result);
 
 #define GLOBAL_ARGS(...)                                                                           \
-    WF_ARGS(GlobalArgs, WEIGHTED_PARAMS(GlobalArgs, "The variables.", "row"),                      \
+    WF_ARGS(GlobalArgs, WF_LINKED_KEYS(GlobalArgs, "The variables.", "row"),                       \
             WF_PARAM(GlobalArgs, variables, "Names or patterns. By default, all numbers.",         \
                      WF_OPTIONAL),                                                                 \
             PERMUTATION_PARAMS(GlobalArgs)),                                                       \

@@ -4,7 +4,7 @@ enum { MOST_CLASSES = 1000 };
 static const char *const NO_CLASS = "(none)";
 
 typedef struct {
-    WEIGHTED_FIELDS;
+    WF_LINKED_FIELDS;
     const char *column;
     PERMUTATION_FIELDS;
 } Args;
@@ -50,7 +50,7 @@ static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
     Field field;
-    if (!field_of(call, WEIGHTED(call, a, "drop"), (WfTexts){0}, &field))
+    if (!field_of(call, WF_LINKED(call, a, WF_ISLANDS_DROP), (WfTexts){0}, &field))
         return false;
     const char *name = a->column || !a->data->width ? a->column : a->data->columns[0].name;
     size_t n = field.data->rows;
@@ -105,7 +105,7 @@ const WfOp autocorrelation_joins = {
     .citation = "Cliff and Ord (1981), Spatial processes: models and applications",
     .example =
         "joins: {use: autocorrelation.joins, data: areas, column: district, graph: touching}",
-    WF_ARGS(Args, WEIGHTED_PARAMS(Args, "Classes, or a table that holds them.", "binary"),
+    WF_ARGS(Args, WF_LINKED_KEYS(Args, "Classes, or a table that holds them.", "binary"),
             WF_PARAM(Args, column, "The column of classes. By default, the first.", WF_OPTIONAL),
             PERMUTATION_PARAMS(Args)),
     WF_RESULTS(TableResult,

@@ -6,8 +6,8 @@ bool local_of(WfCall *call, const LocalArgs *a, Local *local)
 {
     Field *field = &local->field;
     if (!wf_table_column(call, a->data, a->variable) ||
-        !field_of(call, WEIGHTED(call, a, "drop"), (WfTexts){1, (const char *[]){a->variable}},
-                  field) ||
+        !field_of(call, WF_LINKED(call, a, WF_ISLANDS_DROP),
+                  (WfTexts){1, (const char *[]){a->variable}}, field) ||
         !(local->x = wf_table_numbers(call, field->data, a->variable)) ||
         !keep_varying(call, field))
         return false;

@@ -5,7 +5,7 @@
 #include "field.h"
 
 typedef struct {
-    WEIGHTED_FIELDS;
+    WF_LINKED_FIELDS;
     const char *variable;
     const WfTable *study;
     PERMUTATION_FIELDS;
@@ -37,7 +37,7 @@ const double *add_p_values(WfCall *call, const LocalArgs *a, const Local *local,
                            const double *flat);
 
 #define LOCAL_PARAMS(default_style)                                                                \
-    WEIGHTED_PARAMS(LocalArgs, "The table.", default_style),                                       \
+    WF_LINKED_KEYS(LocalArgs, "The table.", default_style),                                        \
         WF_PARAM(LocalArgs, variable, "Its column."),                                              \
         WF_PORT(LocalArgs, study, "The areas to report. The rest are a buffer, and only inform.",  \
                 WF_OPTIONAL),                                                                      \

@@ -1,7 +1,7 @@
 #include "field.h"
 
 typedef struct {
-    WEIGHTED_FIELDS;
+    WF_LINKED_FIELDS;
     const char *y, *x;
 } Args;
 
@@ -25,7 +25,7 @@ static const double *counts_of(WfCall *call, const WfTable *data, const char *na
 static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
-    Weighted matched = WEIGHTED(call, a, "keep");
+    WfLinked matched = WF_LINKED(call, a, WF_ISLANDS_KEEP);
     const WfGraph *graph = matched.graph;
     double all_y = 0, all_x = 0, index = 0, contrast = 0, weight = 0;
     const double *y = graph ? counts_of(call, matched.data, a->y, &all_y) : NULL;
@@ -69,7 +69,7 @@ const WfOp autocorrelation_morrill = {
     .example =
         "morrill: {use: autocorrelation.morrill, data: census, y: born_abroad, x: born_here, "
         "graph: touching}",
-    WF_ARGS(Args, WEIGHTED_PARAMS(Args, "The counts.", "binary"),
+    WF_ARGS(Args, WF_LINKED_KEYS(Args, "The counts.", "binary"),
             WF_PARAM(Args, y, "The column of one group."), WF_PARAM(Args, x, "That of the other.")),
     WF_RESULTS(Results, WF_RESULT(Results, summary, "dissimilarity, adjustment and adjusted.")),
     .run = run,

@@ -1,4 +1,4 @@
-#include "../points/earth.h"
+#include <wardflow/plugin.h>
 
 enum { ELLIPSOID, SPHERE };
 
@@ -19,7 +19,7 @@ static void place_in_space(WfPoint degrees, int earth, double *point)
 {
     double longitude = degrees.x * M_PI / 180, latitude = degrees.y * M_PI / 180;
     double eccentricity2 = earth == SPHERE ? 0 : FLATTENING * (2 - FLATTENING);
-    double normal = (earth == SPHERE ? EARTH_RADIUS : EQUATORIAL_RADIUS) /
+    double normal = (earth == SPHERE ? WF_EARTH_RADIUS : EQUATORIAL_RADIUS) /
                     sqrt(1 - eccentricity2 * sin(latitude) * sin(latitude));
     point[0] = normal * cos(latitude) * cos(longitude);
     point[1] = normal * cos(latitude) * sin(longitude);
@@ -29,7 +29,7 @@ static void place_in_space(WfPoint degrees, int earth, double *point)
 static double arc(const void *state, double chord)
 {
     (void)state;
-    return arc_of(chord);
+    return wf_arc(chord);
 }
 
 static bool run(WfCall *call, const void *args, void *results)

@@ -1,4 +1,4 @@
-#include "../points/client.h"
+#include "ground.h"
 
 enum { BATCH = 512, LANES = 8, PLACES_AT_ONCE = 64 };
 
@@ -63,7 +63,7 @@ WF_VECTORISED static double weighted_mean(const Job *job, const Sources *s, cons
         if (skip - first < count)
             weight[skip - first] = INFINITY;
         if (job->distance->finish)
-            square_arcs(weight, count);
+            wf_square_arcs(weight, count);
         for (size_t p = 0; nearest == 0 && p < count; p++)
             weight[p] = weight[p] == 0;
         for (size_t p = 0; nearest > 0 && p < count; p++)
@@ -143,7 +143,7 @@ static bool run(WfCall *call, const void *args, void *results)
         return false;
     job.places = places->points;
     job.tree = wf_kdtree_new(call, job.distance->points->cells, n, job.places->width);
-    note_coincident(call, job.distance, job.tree, "the value there is their mean");
+    wf_kdtree_note_coincident(call, job.tree, job.distance->keys, "the value there is their mean");
     if (a->nearest == 0 || (size_t)a->nearest >= n) {
         job.all = sources_new(call, n);
         for (size_t i = 0; i < n; i++)
@@ -171,7 +171,10 @@ const WfOp interpolation_idw = {
         "Shepard (1968), A two-dimensional interpolation function for irregularly-spaced data",
     .example = "left_out: {use: interpolation.idw, points: centres, variable: planted_students}",
     WF_ARGS(
-        Args, POINTS_PORT(Args), WF_PARAM(Args, variable, "The column of values."),
+        Args,
+        WF_PORT(Args, points,
+                "Points or polygons with the data as attributes, from points.locate."),
+        WF_PARAM(Args, variable, "The column of values."),
         WF_PORT(Args, at, "The places, in the same coordinate system.", WF_OPTIONAL),
         WF_PARAM(Args, power, "How fast weight falls with distance.", WF_DEFAULT("2"), WF_ABOVE(0)),
         WF_PARAM(Args, nearest, "Use only this many points. By default, all.", WF_OPTIONAL,

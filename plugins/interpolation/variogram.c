@@ -1,6 +1,6 @@
 /* All pairs are visited, a tile of the k-d tree against a tile. Their boxes leave only a bin or
  * two in question, so each bin is a masked sum that vectorises. */
-#include "../points/client.h"
+#include "ground.h"
 
 enum { TILE = 64, LANES = 8, MOST_BINS = 1000 };
 
@@ -70,7 +70,7 @@ WF_VECTORISED static size_t measure_pairs(const Tile *a, const Tile *b, bool cur
             squares[j] = difference * difference;
         }
         if (curved)
-            square_arcs(distance, width);
+            wf_square_arcs(distance, width);
         for (size_t j = 0; j < width; j++)
             distance[j] = sqrt(distance[j]);
         for (size_t j = 0; a == b && j <= i; j++)
@@ -135,7 +135,7 @@ static double diagonal(WfCall *call, const WfShapes *points)
 {
     WfBox box = wf_shapes_box(points);
     WfShapes *corners =
-        points_new(call, wf_table_new(call, wf_keys_numbered(call, NULL, 2)), points);
+        wf_points_new(call, wf_table_new(call, wf_keys_numbered(call, NULL, 2)), points);
     corners->points[0] = box.low;
     corners->points[1] = box.high;
     const WfDistance *apart = ground_distance(call, corners);
@@ -198,7 +198,8 @@ static bool run(WfCall *call, const void *args, void *results)
     if (wf_moments(value, n).sd == 0)
         return wf_fail(call, "'%s' is constant, so it has no variogram", a->variable);
     const WfKdTree *tree = wf_kdtree_new(call, distance->points->cells, n, distance->points->width);
-    note_coincident(call, distance, tree, "their pairs count in a bin that starts at 0");
+    wf_kdtree_note_coincident(call, tree, distance->keys,
+                              "their pairs count in a bin that starts at 0");
     Job job = {
         call, distance, edges.item, edges.count - 1, 0, WF_NEW(call, Tile, 2 * n / TILE + 1)};
     cut_tiles(&job, tree, tree->nodes, value);
@@ -230,7 +231,10 @@ const WfOp interpolation_variogram = {
     .citation = "Matheron (1963), Principles of geostatistics",
     .example =
         "variogram: {use: interpolation.variogram, points: centres, variable: planted_students}",
-    WF_ARGS(Args, POINTS_PORT(Args), WF_PARAM(Args, variable, "The column of values."),
+    WF_ARGS(Args,
+            WF_PORT(Args, points,
+                    "Points or polygons with the data as attributes, from points.locate."),
+            WF_PARAM(Args, variable, "The column of values."),
             WF_PARAM(Args, bins, "The number of equal bins.", WF_DEFAULT("15"), WF_AT_LEAST(1),
                      WF_AT_MOST(MOST_BINS)),
             WF_PARAM(Args, cutoff,

@@ -48,7 +48,7 @@ static bool run(WfCall *call, const void *args, void *results)
         return wf_fail(call, "a grid of %g x %g is above the limit of %s; widen the spacing",
                        across, up, wf_counted(call, MOST_POINTS, "point"));
     const WfKeys *keys = wf_keys_numbered(call, "cell", (size_t)(across * up));
-    WfShapes *points = points_new(call, wf_table_new(call, keys), a->shapes);
+    WfShapes *points = wf_points_new(call, wf_table_new(call, keys), a->shapes);
     WfPoint step = {spacing / unit.x, spacing / unit.y};
     for (size_t i = 0; i < points->rows; i++)
         points->points[i] =

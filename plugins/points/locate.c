@@ -49,7 +49,7 @@ static WfShapes *from_columns(WfCall *call, const Args *a)
     const double *y = x ? wf_table_numbers(call, a->data, name[!swapped]) : NULL;
     if (!y)
         return NULL;
-    WfShapes *points = points_new(call, a->data, NULL);
+    WfShapes *points = wf_points_new(call, a->data, NULL);
     for (size_t i = 0; i < points->rows; i++)
         points->points[i] = (WfPoint){x[i], y[i]};
     points->geographic = is_longitude(name[swapped]) || is_latitude(name[!swapped]);
@@ -115,7 +115,7 @@ static WfShapes *from_shapes(WfCall *call, const Args *a)
     }
     if (lost.count)
         wf_note(call, "left out %s", message);
-    WfShapes *points = points_new(call, wf_table_subset(call, data, count, kept), shapes);
+    WfShapes *points = wf_points_new(call, wf_table_subset(call, data, count, kept), shapes);
     for (size_t i = 0; i < count; i++)
         points->points[i] = centroid(shapes, match[kept[i]]);
     return points;

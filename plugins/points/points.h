@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client.h"
+#include <wardflow/plugin.h>
 
 static inline const WfTable *points_table(WfCall *call, const WfShapes *points)
 {

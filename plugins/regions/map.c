@@ -51,11 +51,8 @@ static bool check_magnitude(WfCall *call, const WfMatrix *data)
 
 bool map_init(Map *map, WfCall *call, const Request *r)
 {
-    const WfResults *matched =
-        wf_invoke(call, "weights.match",
-                  WF_SETTINGS({"graph", .value = r->graph}, {"data", .value = r->data},
-                              {"unmatched", (WF_NAMES(UNMATCHED_CHOICES))[r->unmatched]}));
-    const WfMatrix *data = matched ? wf_convert(call, wf_result(matched, "data"), WF_MATRIX) : NULL;
+    WfLinked matched = wf_graph_match(call, r->graph, r->data, r->unmatched);
+    const WfMatrix *data = matched.data ? wf_convert(call, matched.data, WF_MATRIX) : NULL;
     if (!data || !check_magnitude(call, data))
         return false;
     double *mass = WF_NEW(call, double, data->rows);
@@ -65,7 +62,7 @@ bool map_init(Map *map, WfCall *call, const Request *r)
     *map =
         (Map){call,
               data,
-              undirected(call, wf_result(matched, "graph")),
+              undirected(call, matched.graph),
               mass,
               floor,
               wf_format(call, "%s = %.15g", r->population ? "min_population" : "min_areas", floor)};

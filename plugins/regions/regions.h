@@ -1,7 +1,7 @@
 /* Every method here grows a spanning forest over the links of a map, and then prunes it. */
 #pragma once
 
-#include "../weights/client.h"
+#include <wardflow/plugin.h>
 
 /* The keys that all the operations share. */
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
                  WF_AT_LEAST(1)),                                                                  \
         WF_PARAM(Request, min_population, "Or the fewest people.", WF_OPTIONAL, WF_ABOVE(0)),      \
         WF_PORT(Request, people, "A table that has each area's population.", WF_OPTIONAL),         \
-        WF_PARAM(Request, population, "Its column.", WF_OPTIONAL), UNMATCHED_PARAM(Request)
+        WF_PARAM(Request, population, "Its column.", WF_OPTIONAL), WF_UNMATCHED_KEY(Request)
 #define COUNT_KEY                                                                                  \
     WF_PARAM(Request, count, "The number of regions. Each separate piece of the map takes one.",   \
              WF_AT_LEAST(1))

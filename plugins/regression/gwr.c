@@ -1,4 +1,3 @@
-#include "../points/client.h"
 #include "local.h"
 
 #include <lapacke.h>
@@ -277,12 +276,15 @@ static bool run(WfCall *call, const void *args, void *results)
             call,
             "a bandwidth of %g neighbours is more than the %s; for a distance, set fixed to true",
             a->bandwidth, wf_counted(call, design.n, "area"));
-    const WfDistance *distance = ground_distance(call, a->points);
+    const WfDistance *distance =
+        wf_result(wf_invoke(call, "distance.geodesic", WF_SETTINGS({"shapes", .value = a->points})),
+                  "distance");
     if (!distance)
         return false;
     const WfKdTree *tree =
         wf_kdtree_new(call, distance->points->cells, design.n, distance->points->width);
-    note_coincident(call, distance, tree, "each counts as a neighbour, and they share one fit");
+    wf_kdtree_note_coincident(call, tree, distance->keys,
+                              "each counts as a neighbour, and they share one fit");
     Fit fit = {{call, tree, distance, a->kernel, a->fixed}, &design, a->bandwidth};
     fit.local.nearby = WF_NEW(call, Nearby, (size_t)wf_threads());
     for (int t = 0; t < wf_threads(); t++)
@@ -325,7 +327,10 @@ const WfOp regression_gwr = {
     .example = "placed: {use: points.locate, data: census, shapes: boundaries}\n"
                "local: {use: regression.gwr, points: placed, y: bad_health, x: [retired, no_car]}",
     WF_ARGS(
-        Args, POINTS_PORT(Args), WF_PARAM(Args, y, "The response."),
+        Args,
+        WF_PORT(Args, points,
+                "Points or polygons with the data as attributes, from points.locate."),
+        WF_PARAM(Args, y, "The response."),
         WF_PARAM(Args, x, "The predictors, as names or patterns."),
         WF_PARAM(Args, kernel, "How weight falls with distance.",
                  WF_CHOICES("bisquare", "gaussian")),

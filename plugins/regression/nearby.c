@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "../points/earth.h"
-
 enum { FEW = 24, WHOLE_NODE = 64, DEEPEST = 8 };
 
 Nearby nearby_new(WfCall *call, const WfKdTree *tree, const WfDistance *distance)
@@ -92,7 +90,7 @@ static double collect(Nearby *nearby, const double *point, double chord, size_t 
     }
     double reach = sqrt(item[k - 1].squared);
     for (size_t i = 0; nearby->distance->finish && i < nearby->count; i++)
-        square_arcs(&item[i].squared, 1);
+        wf_square_arcs(&item[i].squared, 1);
     return reach;
 }
 

@@ -1,4 +1,3 @@
-#include "../weights/client.h"
 #include "groups.h"
 #include "residuals.h"
 
@@ -8,7 +7,7 @@
 enum { CLASSICAL, ROBUST };
 
 typedef struct {
-    WEIGHTED_FIELDS;
+    WF_LINKED_FIELDS;
     const WfTable *lookup;
     const char *y, *cluster;
     WfTexts x, effects;
@@ -137,7 +136,7 @@ static ResidualTest test_pattern(WfCall *call, const WfGraph *graph, const Fit *
 static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
-    Weighted matched = a->graph ? WEIGHTED(call, a, "keep") : (Weighted){a->data};
+    WfLinked matched = a->graph ? WF_LINKED(call, a, WF_ISLANDS_KEEP) : (WfLinked){a->data};
     Fit fit = {0};
     if (!matched.data || !prepare_design(call, a, matched.data, &fit))
         return false;
@@ -192,8 +191,7 @@ const WfOp regression_ols = {
             WF_PARAM(Args, cluster, "Or a column of groups to cluster them by.", WF_OPTIONAL),
             WF_PORT(Args, lookup, "Holds those columns, if data does not.", WF_OPTIONAL),
             WF_PORT(Args, graph, "Weights, for Moran's I of the residuals.", WF_OPTIONAL),
-            WF_PARAM(Args, style, "How to scale the weights.", WF_CHOICES(WEIGHT_STYLES)),
-            UNMATCHED_PARAM(Args)),
+            WF_STYLE_KEY(Args, "row"), WF_UNMATCHED_KEY(Args)),
     WF_RESULTS(Results, WF_RESULT(Results, coefficients, "For each term: estimate, se, t and p."),
                WF_RESULT(Results, summary, "Measures of fit."),
                WF_RESULT(Results, residuals, "For each area: fitted and residual.")),

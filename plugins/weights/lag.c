@@ -1,7 +1,7 @@
-#include "client.h"
+#include <wardflow/plugin.h>
 
 typedef struct {
-    WEIGHTED_FIELDS;
+    WF_LINKED_FIELDS;
 } Args;
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
 static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
-    Weighted matched = WEIGHTED(call, a, "keep");
+    WfLinked matched = WF_LINKED(call, a, WF_ISLANDS_KEEP);
     const WfGraph *graph = matched.graph;
     const WfTable *data = graph ? wf_table_variables(call, matched.data) : NULL;
     if (!data)
@@ -33,7 +33,7 @@ const WfOp weights_lag = {
     .summary = "The spatial lag: by default, the mean of each area's neighbours.",
     .formula = "sum_j w_ij x_j",
     .example = "around: {use: weights.lag, data: census, graph: touching}",
-    WF_ARGS(Args, WEIGHTED_PARAMS(Args, "The variables.", "row")),
+    WF_ARGS(Args, WF_LINKED_KEYS(Args, "The variables.", "row")),
     WF_RESULTS(Results, WF_RESULT(Results, data, "NAME_lag for each variable; empty for islands.")),
     .run = run,
 };

@@ -17,7 +17,7 @@ static bool run(WfCall *call, const void *args, void *results)
     uint32_t *of = WF_NEW(call, uint32_t, n);
     size_t components = wf_graph_components(call, graph, of);
     WfTexts islands = {0};
-    find_islands(call, graph, &islands);
+    wf_graph_islands(call, graph, &islands);
 
     WfTable *areas = wf_table_new(call, graph->keys);
     double *neighbours = wf_table_add_numbers(areas, "neighbours", WF_PLAIN);

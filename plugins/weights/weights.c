@@ -37,16 +37,3 @@ WfGraph *graph_copy(WfCall *call, const WfGraph *graph, bool directed)
     memcpy(copy->weight, graph->weight, entries * sizeof *copy->weight);
     return copy;
 }
-
-const bool *find_islands(WfCall *call, const WfGraph *graph, WfTexts *ids)
-{
-    bool *island = WF_NEW(call, bool, graph->rows);
-    for (size_t i = 0; i < graph->rows; i++)
-        island[i] = graph->start[i] == graph->start[i + 1];
-    for (size_t e = 0; graph->directed && e < graph->start[graph->rows]; e++)
-        island[graph->to[e]] = false;
-    for (size_t i = 0; i < graph->rows; i++)
-        if (island[i])
-            wf_texts_add(call, ids, graph->keys->id[i]);
-    return island;
-}

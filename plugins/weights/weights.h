@@ -24,9 +24,6 @@ WfGraph *links_join(WfCall *call, const WfKeys *keys, const Links *lists, size_t
 /* The same links, with weights of their own to change. */
 WfGraph *graph_copy(WfCall *call, const WfGraph *graph, bool directed);
 
-/* For each row, whether it has no link in either direction. Their ids are added to `ids`. */
-const bool *find_islands(WfCall *call, const WfGraph *graph, WfTexts *ids);
-
 /* Links each of `ends` (NULL for all rows) to the others whose cheapest path costs from least to
  * most, weighted by that cost. A link costs its weight, or 1 if by_steps. */
 WfGraph *cheapest_paths(WfCall *call, const WfGraph *graph, const WfKeys *ends, bool by_steps,

@@ -2,7 +2,7 @@
  * searches of one's own. */
 #pragma once
 
-#include <wardflow/call.h>
+#include <wardflow/keys.h>
 
 typedef struct {
     uint32_t begin, end;  /* positions in the tree's order */
@@ -28,3 +28,7 @@ double wf_kdtree_gap(const WfKdTree *tree, size_t node, const double *point);
  * smaller row, with their squared distances. There must be k. From any thread. */
 void wf_kdtree_nearest(const WfKdTree *tree, const double *point, uint32_t skip, size_t k,
                        uint32_t *rows, double *squared);
+
+/* Notes the rows that lie exactly on another, and what is done with them. */
+void wf_kdtree_note_coincident(WfCall *call, const WfKdTree *tree, const WfKeys *keys,
+                               const char *treatment);

@@ -3,10 +3,12 @@
 
 #include <math.h>
 
+#include <wardflow/earth.h>
 #include <wardflow/kdtree.h>
 #include <wardflow/maths.h>
 #include <wardflow/neighbours.h>
 #include <wardflow/op.h>
+#include <wardflow/weights.h>
 
 /* Raised only when plugins built for the previous number could no longer work. */
 #define WF_ABI 1

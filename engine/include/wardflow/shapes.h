@@ -25,6 +25,9 @@ typedef struct {
 
 WfShapes *wf_shapes_new(WfCall *call, const WfTable *attributes, size_t rings, size_t points);
 
+/* One point for each row, to fill in, in the coordinate system of `like` if that is given. */
+WfShapes *wf_points_new(WfCall *call, const WfTable *attributes, const WfShapes *like);
+
 typedef struct {
     WfPoint low, high;
 } WfBox;
