@@ -30,6 +30,8 @@ add_test(NAME cluster/test_slurm COMMAND ${TEST_PYTHON} -B -m pytest -q -p no:ca
 set_tests_properties(cluster/test_slurm PROPERTIES SKIP_RETURN_CODE 77)
 
 # Fuzz targets always compile, so that they stay in step; with libFuzzer they link too.
+add_library(fuzzing OBJECT fuzz/fuzz.c)
+target_link_libraries(fuzzing PUBLIC wardflow EngineInternals)
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/fuzz_*.c)
 foreach(source ${fuzzers})
   cmake_path(GET source STEM name)
@@ -39,5 +41,5 @@ foreach(source ${fuzzers})
   else()
     add_library(${name} OBJECT ${source})
   endif()
-  target_link_libraries(${name} PRIVATE wardflow EngineInternals)
+  target_link_libraries(${name} PRIVATE fuzzing)
 endforeach()

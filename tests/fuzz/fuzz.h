@@ -1,10 +1,8 @@
 /* What the fuzz targets share. */
 #pragma once
 
-#include <stdlib.h>
+#include <glib.h>
 #include <wardflow/plugin.h>
-
-#include "base/call.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -15,18 +13,17 @@ typedef struct {
     size_t size;
 } Sample;
 
-/* Saves the bytes under the name, in a folder of their own, and calls read(Sample *). */
-static inline int fuzz_file(const char *name, const uint8_t *bytes, size_t size,
-                            void (*read)(void *))
-{
-    static char *folder;
-    folder = folder ? folder : g_dir_make_tmp("wardflow-fuzz-XXXXXX", NULL);
-    g_autoptr(WfOwner) owner = wf_owner_new();
-    Sample sample = {wf_call_new(owner), folder, wf_format(owner, "%s/%s", folder, name), bytes,
-                     size};
-    if (!g_file_set_contents_full(sample.path, (const char *)bytes, (gssize)size,
-                                  G_FILE_SET_CONTENTS_NONE, 0600, NULL))
-        abort();
-    wf_memory_guard(read, &sample);
-    return 0;
-}
+/* Returns whether the parser accepted the sample. */
+typedef bool Parser(const Sample *sample);
+
+/* Saves the bytes under the name, in a folder of their own, and parses them. */
+int fuzz_file(const char *name, const uint8_t *bytes, size_t size, Parser *parse);
+
+bool starts_with(const uint8_t *bytes, size_t size, const char *prefix);
+
+/* Whether a reader would pass the bytes on to GDAL, whose parsers are not ours. */
+bool is_for_gdal(const uint8_t *bytes, size_t size);
+
+/* Runs an operation, and checks that its result survives the cache. NULL if it refuses. */
+const void *result_of(const Sample *sample, const char *op, const char *result,
+                      const WfSetting *settings);

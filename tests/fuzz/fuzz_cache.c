@@ -1,14 +1,15 @@
 /* Reads any bytes as a cache entry whose checksum has passed, and writes back what is accepted. */
+#include <stdlib.h>
+
 #include "fuzz.h"
 #include "value/serialise.h"
 
-static void read_back(void *context)
+static bool read_back(const Sample *sample)
 {
-    const Sample *sample = context;
     const void *value = wf_value_read(sample->call, sample->bytes, sample->size);
     if (value && wf_value_write(value, NULL, NULL) > sample->size)
         abort();
-    wf_neighbours_read(sample->call, sample->bytes, sample->size);
+    return value || wf_neighbours_read(sample->call, sample->bytes, sample->size);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -14,16 +14,12 @@ static const WfTable *small_census(WfCall *call)
     return table;
 }
 
-static void read_and_apply(void *context)
+static bool read_and_apply(const Sample *sample)
 {
-    const Sample *sample = context;
-    WfCall *call = sample->call;
-    const char *path = sample->path;
-    const void *model =
-        wf_result(wf_invoke(call, "read.model", WF_SETTINGS({"path", path})), "model");
+    const void *model = result_of(sample, "read.model", "model", WF_SETTINGS({"path", sample->path}));
     if (model)
-        wf_invoke(call, "model.apply",
-                  WF_SETTINGS({"model", .value = model}, {"data", .value = small_census(call)}));
+        wf_invoke(sample->call, "model.apply", WF_SETTINGS({"model", .value = model}, {"data", .value = small_census(sample->call)}));
+    return model != NULL;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

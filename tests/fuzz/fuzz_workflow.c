@@ -2,9 +2,8 @@
 #include "fuzz.h"
 #include "workflow/sweep.h"
 
-static void check(void *context)
+static bool check(const Sample *sample)
 {
-    const Sample *sample = context;
     WfProblems *problems = WF_NEW(sample->call, WfProblems, 1);
     const WfDocument *document = wf_document_open(problems, sample->path);
     size_t count = 0;
@@ -12,6 +11,7 @@ static void check(void *context)
         wf_variants_load(problems, document, &(WfLoading){.report = true, .lenient = true},
                          (WfOverrides){0}, &count);
     wf_problems_text(problems);
+    return count > 0;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
