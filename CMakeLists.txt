@@ -18,10 +18,15 @@ add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wv
 add_link_options(LINKER:--as-needed)
 if(WARDFLOW_SANITIZE)
   add_compile_definitions(WF_NO_CLONES)
-  add_compile_options(-g -fsanitize=${WARDFLOW_SANITIZE} -fno-sanitize-recover=all)
+  add_compile_options(-g1 -fsanitize=${WARDFLOW_SANITIZE} -fno-sanitize-recover=all)
   # An empty list is a null pointer and a count of 0; Clang alone objects to adding the two.
   add_compile_options($<$<C_COMPILER_ID:Clang>:-fno-sanitize=pointer-overflow>)
   add_link_options(-fsanitize=${WARDFLOW_SANITIZE})
+  if(WARDFLOW_SANITIZE MATCHES fuzzer)
+    add_compile_options(-fsanitize-coverage-allowlist=${PROJECT_SOURCE_DIR}/tests/fuzz/parsers.txt)
+  elseif(WARDFLOW_SANITIZE MATCHES thread)
+    add_compile_definitions(WF_SHARE_EVERY_LOOP)
+  endif()
 endif()
 
 # conda's LDFLAGS would put an installed libwardflow ahead of this build's. The option goes in a

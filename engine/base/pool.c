@@ -35,11 +35,22 @@ static void run_chunk(const Loop *loop, size_t chunk)
     loop->task(loop->context, (WfRange){begin, end, chunk, thread_index});
 }
 
+/* Relaxed, or ThreadSanitizer would take each chunk as ordered after those claimed before it. */
+static size_t claim_chunk(Loop *loop)
+{
+    size_t chunk = atomic_fetch_add_explicit(&loop->next, 1, memory_order_relaxed);
+#ifdef WF_SHARE_EVERY_LOOP /* a race shows only if a second thread takes part */
+    while (atomic_load_explicit(&loop->next, memory_order_relaxed) == 1 && !wf_failed(loop->call))
+        sched_yield();
+#endif
+    return chunk;
+}
+
 static void take_chunks(void *context)
 {
     Loop *loop = context;
     while (!wf_failed(loop->call) && !loop->refused &&
-           (wf_current_chunk = loop->next++) < loop->chunks)
+           (wf_current_chunk = claim_chunk(loop)) < loop->chunks)
         run_chunk(loop, wf_current_chunk);
 }
 

@@ -33,7 +33,7 @@ static bool *mark(WfCall *call, const Geography *geography, const Level *level, 
     bool *chosen = WF_NEW(call, bool, level->count), any = false;
     for (size_t k = 0; k < names.count; k++) {
         const char *name = names.item[k];
-        name += g_str_has_prefix(name, prefix) ? strlen(prefix) : 0;
+        name += strncmp(name, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
         const char *const *place = g_hash_table_lookup(places, name);
         if (place) {
             any = chosen[place - level->place] = true;

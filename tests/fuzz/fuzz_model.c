@@ -16,9 +16,12 @@ static const WfTable *small_census(WfCall *call)
 
 static bool read_and_apply(const Sample *sample)
 {
-    const void *model = result_of(sample, "read.model", "model", WF_SETTINGS({"path", sample->path}));
+    const void *model =
+        result_of(sample, "read.model", "model", WF_SETTINGS({"path", sample->path}));
     if (model)
-        wf_invoke(sample->call, "model.apply", WF_SETTINGS({"model", .value = model}, {"data", .value = small_census(sample->call)}));
+        wf_invoke(
+            sample->call, "model.apply",
+            WF_SETTINGS({"model", .value = model}, {"data", .value = small_census(sample->call)}));
     return model != NULL;
 }
 

@@ -39,7 +39,11 @@ def cpu_seconds(process):
 
 def fuzz(build, target, samples, seconds, scratch):
     """Whether the target ran without a fault, and got some input past its parser."""
-    kept, given, words = build / "fuzz" / target, scratch / f"{target}.seeds", scratch / f"{target}.dict"
+    kept, given, words = (
+        build / "fuzz" / target,
+        scratch / f"{target}.seeds",
+        scratch / f"{target}.dict",
+    )
     # Only a timed run builds on earlier ones, so that the quick pass is always the same.
     found = kept / "inputs" if seconds else given
     for folder in (kept, given, found):
@@ -53,6 +57,7 @@ def fuzz(build, target, samples, seconds, scratch):
     stop = scratch / f"{target}.stop"
     command += [f"-stop_file={stop}"] if seconds else ["-seed=1", f"-runs={QUICK_RUNS}"]
     env = os.environ | {"TMPDIR": str(scratch), "G_DEBUG": "fatal-criticals"}
+    env |= {"G_SLICE": "always-malloc", "UBSAN_OPTIONS": "print_stacktrace=1"}
     with open(kept / "log", "w") as log:
         process, used = subprocess.Popen(command, env=env, stdout=log, stderr=log), 0
         while process.poll() is None:
