@@ -103,7 +103,7 @@ measure_tile(size_t last, const Word *const *rows, size_t count, const __m256i *
     for (size_t w = 0; w < last; w++)
         for (size_t r = 0; r < count; r++)
             dot[r] = _mm256_add_epi32(
-                dot[r], _mm256_madd_epi16(_mm256_set1_epi32(rows[r][w].whole), panel[w]));
+                dot[r], _mm256_madd_epi16((__m256i)_mm256_broadcast_ss((const float *)&rows[r][w]), panel[w]));
     for (size_t r = 0; r < count; r++) {
         __m256i lengths = _mm256_add_epi32(_mm256_set1_epi32(rows[r][last].whole), panel[last]);
         __m256i squared = _mm256_sub_epi32(lengths, _mm256_add_epi32(dot[r], dot[r]));

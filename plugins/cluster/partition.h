@@ -1,15 +1,7 @@
 /* One run of k-means: a partition that is improved until no area wants to move. */
 #pragma once
 
-#include "grid.h"
-
-typedef struct {
-    WfCall *call;
-    const WfMatrix *data;
-    const double *weight;
-    const Grid *grid;
-    size_t k;
-} Problem;
+#include "problem.h"
 
 typedef struct Partition Partition;
 
