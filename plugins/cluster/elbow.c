@@ -101,7 +101,7 @@ static bool run(WfCall *call, const void *args, void *results)
     for (size_t row = 0; row < most; row++) {
         problem.k = row + 1;
         Solution solution =
-            solve(&problem, (Search){PLUS_PLUS, true, (size_t)a->starts, a->seed, problem.k});
+            solve(&problem, (Search){SAMPLED, true, (size_t)a->starts, a->seed, problem.k});
         k[row] = (double)problem.k;
         within[row] = solution.outcomes[solution.best].within;
         explained[row] = 1 - within[row] / within[0];
@@ -116,7 +116,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp cluster_elbow = {
     .name = "cluster.elbow",
-    .revision = 1,
+    .revision = 2,
     .summary = "k-means for each k in turn, for an elbow chart and a clustergram.",
     .citation = "Schonlau (2002)",
     .example = "elbow: {use: cluster.elbow, data: scaled, most: 8}",

@@ -5,7 +5,7 @@
 #define GRID_AVX2
 #endif
 
-enum { ROWS_AT_ONCE = 4096, TILE = 4, AHEAD = 20 };
+enum { ROWS_AT_ONCE = 4096, TILE = 4, FETCH_AHEAD = 20 };
 
 void grid_round(const Grid *grid, const double *point, Word *row)
 {
@@ -103,7 +103,8 @@ measure_tile(size_t last, const Word *const *rows, size_t count, const __m256i *
     for (size_t w = 0; w < last; w++)
         for (size_t r = 0; r < count; r++)
             dot[r] = _mm256_add_epi32(
-                dot[r], _mm256_madd_epi16((__m256i)_mm256_broadcast_ss((const float *)&rows[r][w]), panel[w]));
+                dot[r], _mm256_madd_epi16((__m256i)_mm256_broadcast_ss((const float *)&rows[r][w]),
+                                          panel[w]));
     for (size_t r = 0; r < count; r++) {
         __m256i lengths = _mm256_add_epi32(_mm256_set1_epi32(rows[r][last].whole), panel[last]);
         __m256i squared = _mm256_sub_epi32(lengths, _mm256_add_epi32(dot[r], dot[r]));
@@ -117,7 +118,7 @@ __attribute__((target("avx2"))) static void measure_avx2(size_t last, const Word
 {
     size_t r = 0, fetched = 0;
     for (; r + TILE <= count; r += TILE) {
-        for (; fetched < wf_min(r + AHEAD, count); fetched++) {
+        for (; fetched < wf_min(r + FETCH_AHEAD, count); fetched++) {
             __builtin_prefetch(rows[fetched]);
             __builtin_prefetch(rows[fetched] + last);
         }

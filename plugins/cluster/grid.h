@@ -37,6 +37,11 @@ static inline Word *grid_row(const Grid *grid, size_t row)
     return grid->rows + row * grid->stride;
 }
 
+static inline int32_t grid_squared_length(const Grid *grid, size_t row)
+{
+    return grid_row(grid, row)[grid->words - 1].whole;
+}
+
 /* A panel interleaves PANEL points, to be measured against at once. */
 Word *panels_new(const void *owner, const Grid *grid, size_t points);
 void panels_put(const Grid *grid, Word *panels, size_t place, const Word *row);

@@ -64,19 +64,22 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp cluster_kmeans = {
     .name = "cluster.kmeans",
-    .revision = 1,
+    .revision = 2,
     .summary = "k-means: classes with the least sum of squares that any start reaches.",
     .details = "Lloyd's passes run until no area moves. Hartigan's single moves then follow until "
                "none helps. A class that empties takes the area farthest from its centre. Classes "
                "are numbered by size, then by smallest id.",
     .formula = "move x, of weight w, from A to B if |x - b|^2 B / (B + w) < |x - a|^2 A / (A - w)",
-    .citation = "Lloyd (1982); Hartigan (1975); Arthur and Vassilvitskii (2007)",
+    .citation = "Lloyd (1982); Hartigan (1975); Arthur and Vassilvitskii (2007); Bachem, Lucic and "
+                "Krause (2018)",
     .example = "types: {use: cluster.kmeans, data: scaled, k: 5, starts: 20}",
     WF_ARGS(Args, WF_PORT(Args, data, "The standardised variables."),
             WF_PARAM(Args, k, "The number of classes.", WF_OPTIONAL, WF_AT_LEAST(1)),
             STARTS_KEY(Args, "100"),
-            WF_PARAM(Args, init, "How a start is drawn: by k-means++, or as a random partition.",
-                     WF_CHOICES("plus_plus", "partition")),
+            WF_PARAM(Args, init,
+                     "How a start is drawn: by k-means++ and Lloyd's passes on a sample, if the "
+                     "areas are many; by k-means++ on all; or as a random partition.",
+                     WF_CHOICES("sampled", "plus_plus", "partition")),
             WF_PORT(Args, centres, "Centres, one a row, to make a single start from.", WF_OPTIONAL),
             WF_PARAM(Args, method, "With lloyd, Hartigan's moves are left out.",
                      WF_CHOICES("hartigan", "lloyd")),

@@ -82,7 +82,8 @@ static inline size_t list_within(const Block *b, const uint16_t *stored, uint16_
     return (size_t)(end - list);
 }
 
-static inline void note_rivals(Block *b, uint32_t i, const float *distance, size_t first, size_t end)
+static inline void note_rivals(Block *b, uint32_t i, const float *distance, size_t first,
+                               size_t end)
 {
     uint64_t *word = &b->doubted[i / RUN], flag = (uint64_t)1 << i % RUN;
     Rivals r = *word & flag ? b->rivals[i] : (Rivals){INFINITY, INFINITY, (uint32_t)first};
@@ -97,7 +98,8 @@ static inline void note_rivals(Block *b, uint32_t i, const float *distance, size
 }
 
 /* Measures afresh, on the grid, each area whose bound no longer rules the group out. */
-WF_VECTORISED static void measure_group(const Tally *t, const Bounds *bounds, Block *b, size_t group)
+WF_VECTORISED static void measure_group(const Tally *t, const Bounds *bounds, Block *b,
+                                        size_t group)
 {
     const Grid *grid = t->p.grid;
     const uint32_t *own = t->label + b->first;
@@ -158,7 +160,8 @@ static bool is_clear(const Tally *t, const Bounds *bounds, size_t row, Rivals ri
 }
 
 /* The cheapest class, by doubles, ties to the first. Tightens the bounds on the way. */
-static uint32_t cheapest_class(const Tally *t, const Bounds *bounds, size_t row, size_t likeliest_group)
+static uint32_t cheapest_class(const Tally *t, const Bounds *bounds, size_t row,
+                               size_t likeliest_group)
 {
     const Grid *grid = t->p.grid;
     const Word *point = grid_row(grid, row);
@@ -172,10 +175,12 @@ static uint32_t cheapest_class(const Tally *t, const Bounds *bounds, size_t row,
         if ((float)bound_of(lower[g * BLOCK], bounds->ages[g].whole) > reach)
             continue;
         float nearest = INFINITY;
-        for (size_t c = g * bounds->group_size; c < wf_min((g + 1) * bounds->group_size, t->p.k); c++) {
+        for (size_t c = g * bounds->group_size; c < wf_min((g + 1) * bounds->group_size, t->p.k);
+             c++) {
             if (c % PANEL == 0)
                 grid_measure(grid, &point, 1, panel_at(grid, bounds->panels, c / PANEL), distance);
-            float low = c == own ? INFINITY : (distance[0][c % PANEL] - grid->error) * bounds->join[c];
+            float low =
+                c == own ? INFINITY : (distance[0][c % PANEL] - grid->error) * bounds->join[c];
             if (c != own && low <= reach) {
                 squared = squared_to(t, row, c);
                 low = (float)(sqrt(squared) * grid->scale) * bounds->join[c] - GRID_SLACK;
@@ -205,7 +210,8 @@ size_t find_moves(const Tally *t, const Bounds *bounds, WfRange block, Move *mov
         uint32_t own = t->label[row];
         const Word *centre = bounds->rows + own * grid->stride;
         if (bounds->moved[own])
-            set_upper(bounds, row, own, grid_distance(grid, grid_row(grid, row), centre) + grid->error);
+            set_upper(bounds, row, own,
+                      grid_distance(grid, grid_row(grid, row), centre) + grid->error);
     }
     set_reach(t, bounds, &b);
     for (size_t g = 0; g < bounds->groups; g++)

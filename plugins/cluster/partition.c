@@ -161,3 +161,8 @@ Outcome partition_improve(Partition *s, uint32_t *label, const double *centres, 
         label[i] = old[label[i]];
     return outcome;
 }
+
+const double *partition_centres(const Partition *s)
+{
+    return s->t.centres;
+}

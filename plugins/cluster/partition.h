@@ -18,3 +18,6 @@ Partition *partition_new(const void *owner, const Problem *problem);
  * be NULL, are those that the labels came from. Classes may start empty, and none ends so. */
 Outcome partition_improve(Partition *partition, uint32_t *label, const double *centres,
                           bool hartigan);
+
+/* Where the last run left the centres, in no particular order. */
+const double *partition_centres(const Partition *partition);

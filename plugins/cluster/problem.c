@@ -26,7 +26,8 @@ bool problem_init(Problem *problem, WfCall *call, const WfMatrix *data, const do
     *problem = (Problem){call, data, weight, grid, k};
     for (size_t i = 0; grid && i < data->rows; i++) {
         problem->heaviest = fmax(problem->heaviest, weight[i]);
-        problem->total += weight[i] * wf_squared_distance(wf_row(data, i), grid->origin, data->width);
+        problem->total +=
+            weight[i] * wf_squared_distance(wf_row(data, i), grid->origin, data->width);
     }
     return grid != NULL;
 }

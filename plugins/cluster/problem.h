@@ -19,6 +19,17 @@ bool problem_init(Problem *problem, WfCall *call, const WfMatrix *data, const do
 /* The number of distinct rows, counted no further than `enough`. */
 size_t distinct_rows(const WfMatrix *data, size_t enough);
 
+enum { AHEAD = 6 }; /* how many rows to fetch before they are needed */
+
+/* Always inlined, since GCC drops a call that does nothing but prefetch. */
+__attribute__((always_inline)) static inline void prefetch_row(const WfMatrix *data, size_t row)
+{
+    enum { DOUBLES_IN_LINE = 8 };
+    for (size_t j = 0; j < data->width; j += DOUBLES_IN_LINE)
+        __builtin_prefetch(wf_row(data, row) + j);
+    __builtin_prefetch(wf_row(data, row + 1) - 1);
+}
+
 /* One level of classes, numbered by size. */
 WfClasses *classes_of(WfCall *call, const WfKeys *keys, const char *name, const uint32_t *label,
                       size_t k);

@@ -28,7 +28,7 @@ static bool run(WfCall *call, const void *args, void *results)
     double *jaccard = wf_table_add_numbers(classes, "jaccard", WF_STATISTIC);
     for (size_t r = 0; r < reruns->rows; r++) {
         Solution solution =
-            solve(&problem, (Search){PLUS_PLUS, true, (size_t)a->starts, a->seed, r + 1});
+            solve(&problem, (Search){SAMPLED, true, (size_t)a->starts, a->seed, r + 1});
         const WfClasses *again =
             classes_of(call, a->data->keys, top->name, solution.label, top->count);
         const WfResults *compared =
@@ -55,7 +55,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp cluster_stability = {
     .name = "cluster.stability",
-    .revision = 1,
+    .revision = 2,
     .summary = "How well k-means from other seeds finds the top level of some classes again.",
     .citation = "Hennig (2007)",
     .example = "types: {use: cluster.kmeans, data: scaled, k: 4, starts: 10}\n"

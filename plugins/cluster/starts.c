@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "rehearsal.h"
 #include "seeding.h"
 
 static const double SAME_OPTIMUM = 1e-10;
@@ -9,6 +10,7 @@ static const double SAME_OPTIMUM = 1e-10;
 /* What one thread reuses from start to start, and the best that it has found. */
 typedef struct {
     Partition *partition;
+    Rehearsal *rehearsal;
     Seeding *seeding;
     uint32_t *label, *best_label;
     size_t best;
@@ -27,8 +29,8 @@ static void hire(const Job *job, Worker *w)
     const void *owner = job->workers;
     size_t n = p->data->rows;
     *w = (Worker){.partition = partition_new(owner, p),
-                  .seeding = job->search.init == PLUS_PLUS ? seeding_new(owner, p) : NULL,
-.label = WF_NEW(owner, uint32_t, n),
+                  .rehearsal = job->search.init == SAMPLED ? rehearsal_new(owner, p) : NULL,
+                  .label = WF_NEW(owner, uint32_t, n),
                   .best_label = WF_NEW(owner, uint32_t, n),
                   .best = SIZE_MAX};
 }
@@ -48,10 +50,12 @@ static void run_start(void *context, WfRange range)
     size_t start = range.begin;
     uint32_t *label = w->label;
     WfRandom random = wf_random(job->p->call, job->search.seed, job->search.stream << 32 | start);
-    if (job->search.init == PLUS_PLUS)
-        seed_plus_plus(w->seeding, &random, label);
-    else
+    if (job->search.init == RANDOM_PARTITION) {
         deal(job->p, &random, label);
+    } else if (!w->rehearsal || !rehearse(w->rehearsal, &random, label)) {
+        w->seeding = w->seeding ? w->seeding : seeding_new(job->workers, job->p);
+        seed_plus_plus(w->seeding, &random, label);
+    }
     job->outcomes[start] = partition_improve(w->partition, label, NULL, job->search.hartigan);
     if (beats(job->outcomes, start, w->best)) {
         w->best = start;

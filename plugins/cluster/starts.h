@@ -3,7 +3,7 @@
 
 #include "partition.h"
 
-typedef enum { PLUS_PLUS, RANDOM_PARTITION } Init;
+typedef enum { SAMPLED, PLUS_PLUS, RANDOM_PARTITION } Init;
 
 typedef struct {
     Init init;

@@ -3,8 +3,6 @@
 
 #include "problem.h"
 
-enum { AHEAD = 6 }; /* how many rows to fetch before they are needed */
-
 typedef struct {
     uint32_t row, to;
 } Move;
@@ -44,13 +42,4 @@ static inline double cost_factor(const Tally *t, size_t row, size_t class)
     if (class != t->label[row])
         return mass / (mass + weight);
     return t->members[class] > 1 && mass > weight ? (1 - least_gain) * mass / (mass - weight) : 0;
-}
-
-/* Always inlined, since GCC drops a call that does nothing but prefetch. */
-__attribute__((always_inline)) static inline void prefetch_row(const WfMatrix *data, size_t row)
-{
-    enum { DOUBLES_IN_LINE = 8 };
-    for (size_t j = 0; j < data->width; j += DOUBLES_IN_LINE)
-        __builtin_prefetch(wf_row(data, row) + j);
-    __builtin_prefetch(wf_row(data, row + 1) - 1);
 }

@@ -63,8 +63,8 @@ static bool split(Job *job, Split *s, const uint32_t *rows, uint32_t first, uint
     Problem problem;
     if (!problem_init(&problem, call, &part, weight, s->k))
         return false;
-    Solution solution = solve(
-        &problem, (Search){PLUS_PLUS, true, (size_t)job->a->starts, job->a->seed, job->count});
+    Solution solution =
+        solve(&problem, (Search){SAMPLED, true, (size_t)job->a->starts, job->a->seed, job->count});
     for (size_t r = 0; r < part.rows; r++)
         label[rows[r]] = first + solution.label[r];
     s->within = solution.outcomes[solution.best].within;
@@ -148,7 +148,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp cluster_top_down = {
     .name = "cluster.top_down",
-    .revision = 1,
+    .revision = 2,
     .summary = "k-means, then k-means again inside each class, without rescaling.",
     .details = "A parent with too few distinct areas is split into as many as it has, and named.",
     .citation = "Gale, Singleton, Bates and Longley (2016)",

@@ -95,14 +95,15 @@ def test_lloyd_matches_scikit_learn_and_hartigan_is_no_worse(
     assert from_centres(wardflow, scaled[:k], "method: hartigan" + weights, WEIGHTS)[1] <= lloyd
 
 
+@pytest.mark.parametrize("k", [5, 20])
 @pytest.mark.parametrize("kind", KINDS)
-def test_the_bounds_change_no_step_of_lloyds_method(wardflow, kind):
-    x = awkward(kind)
+def test_the_bounds_change_no_step_of_lloyds_method(wardflow, kind, k):
+    x = awkward(kind, rows=1500)
     wardflow.write_table("data.csv", x)
-    label, before = cdist(x, x[:20]).argmin(1), None
+    label, before = cdist(x, x[:k]).argmin(1), None
     while not np.array_equal(label, before):
         before, label = label, cdist(x, centres_of(x, label, np.ones(len(x)))[0]).argmin(1)
-    assert same_partition(from_centres(wardflow, x[:20], "method: lloyd")[0], label)
+    assert same_partition(from_centres(wardflow, x[:k], "method: lloyd")[0], label)
 
 
 @pytest.mark.parametrize(
@@ -121,6 +122,43 @@ def test_no_single_move_helps_at_the_end_and_no_class_is_empty(wardflow, kind, k
     assert_no_move_helps(x, label, weight)
     best = run.table("starts.csv").numbers("within").min()
     assert best == pytest.approx(within(x, label, weight), rel=1e-9)
+
+
+@pytest.mark.parametrize(("kind", "k"), [(kind, 3) for kind in KINDS] + [("plain", 10)])
+def test_a_sampled_start_settles_on_all_the_areas(wardflow, kind, k):
+    x = awkward(kind, rows=1100 * k, width=4)
+    weight = np.exp(2 * np.random.default_rng(1).normal(size=len(x)))
+    wardflow.write_table("data.csv", x)
+    wardflow.write_table("mass.csv", weight)
+    keys = f"k: {k}, starts: 5, weights: mass"
+    one, three = (
+        kmeans(wardflow, keys, f"--threads={n}", "--no-cache", before=WEIGHTS) for n in (1, 3)
+    )
+    assert one.table("starts.csv") == three.table("starts.csv")
+    label = numbered(one.table("classes.csv")["class"])
+    assert_no_move_helps(x, label, weight)
+    best = one.table("starts.csv").numbers("within").min()
+    assert best == pytest.approx(within(x, label, weight), rel=1e-9)
+
+
+@pytest.mark.parametrize(("few_at", "blur"), [(60, 0.1), (0.01, 0)], ids=["far", "all else copies"])
+def test_every_sampled_start_finds_a_cluster_of_two_areas(wardflow, few_at, blur):
+    x = np.tile([-1.0, 1.0], 4000) + blur * np.random.default_rng(1).normal(size=8000)
+    x[[1000, 5000]] = few_at
+    wardflow.write_table("data.csv", x)
+    run = kmeans(wardflow, "k: 3, starts: 20")
+    assert run.table("classes.csv")["class"].count("3") == 2
+    assert "reached by 20 of 20 starts" in run.stderr + run.stdout
+
+
+def test_a_sampled_start_needs_fewer_passes_for_as_good_a_fit(wardflow):
+    wardflow.write_table("data.csv", np.random.default_rng(1).random((20_000, 2)) * [4, 1])
+    sampled, whole = (
+        kmeans(wardflow, f"k: 4, starts: 20, init: {init}").table("starts.csv")
+        for init in ("sampled", "plus_plus")
+    )
+    assert sampled.numbers("within").min() == pytest.approx(whole.numbers("within").min(), 1e-6)
+    assert sampled.numbers("passes").mean() < 0.8 * whole.numbers("passes").mean()
 
 
 def test_a_centre_that_wins_no_area_takes_the_farthest(wardflow):
