@@ -1,17 +1,19 @@
-#include <string.h>
-
+#include "joints.h"
 #include "regions.h"
 
 /* A move must beat rounding, or areas could pass back and forth for ever. */
 static const double WORTHWHILE = 1 - 1e-9;
 
+/* Most areas that could move have neighbours that meet close by. The long searches that the others
+ * need are left until last, when few are still wanted. */
+static const size_t REACHES[] = {64, SIZE_MAX};
+
 typedef struct {
     const Map *map;
     uint32_t *region;
     double *centres, *size, *mass; /* by region */
-    /* For the search round an area: each of its neighbours starts a front. */
-    uint32_t *front, *queue, *joined, *waiting;
-    bool *settled; /* tried since a neighbour last moved */
+    Joints *joints;
+    bool *settled; /* was a joint, or was tried, since a neighbour last moved */
 } Borders;
 
 static double *centre_of(const Borders *b, uint32_t region)
@@ -37,46 +39,8 @@ static double change(const Borders *b, uint32_t area, uint32_t region, double si
            b->size[region] / (b->size[region] + sign);
 }
 
-/* The fronts advance together until all have met, or one has nowhere left to go. So the search
- * stays near the area, however large the region. */
-static bool whole_without(const Borders *b, uint32_t area)
-{
-    const WfGraph *graph = b->map->graph;
-    uint32_t count = 0, home = b->region[area];
-    for (size_t e = graph->start[area]; e < graph->start[area + 1]; e++)
-        if (b->region[graph->to[e]] == home && graph->to[e] != area) {
-            b->queue[count++] = graph->to[e];
-            b->front[graph->to[e]] = b->joined[count] = count;
-            b->waiting[count] = 1;
-        }
-    uint32_t fronts = count;
-    for (size_t head = 0; fronts > 1; head++) {
-        uint32_t at = b->queue[head], own = wf_sets_find(b->joined, b->front[at]);
-        for (size_t e = graph->start[at]; e < graph->start[at + 1]; e++) {
-            uint32_t next = graph->to[e];
-            if (b->region[next] != home || next == area)
-                continue;
-            if (!b->front[next]) {
-                b->front[b->queue[count++] = next] = own;
-                b->waiting[own]++;
-            }
-            uint32_t met = wf_sets_find(b->joined, b->front[next]);
-            if (met != own) {
-                b->joined[met] = own;
-                b->waiting[own] += b->waiting[met];
-                fronts--;
-            }
-        }
-        if (--b->waiting[own] == 0)
-            break;
-    }
-    for (size_t q = 0; q < count; q++)
-        b->front[b->queue[q]] = 0;
-    return fronts <= 1;
-}
-
 /* Returns the fall in the sum of squares, which is 0 if the area stays. */
-static double try_move(const Borders *b, uint32_t area)
+static double try_move(const Borders *b, uint32_t area, size_t reach)
 {
     const WfGraph *graph = b->map->graph;
     uint32_t home = b->region[area], best = home;
@@ -92,23 +56,23 @@ static double try_move(const Borders *b, uint32_t area)
         }
     }
     double saving = best == home ? 0 : change(b, area, home, -1);
-    if (least >= WORTHWHILE * saving || !whole_without(b, area))
+    if (least >= WORTHWHILE * saving || !whole_without(b->joints, area, reach))
         return 0;
     enrol(b, area, home, -1);
     enrol(b, area, b->region[area] = best, 1);
     return saving - least;
 }
 
-/* Tries every area, and then those beside a move, until there are none. Returns the fall. */
-static double sweep(const Borders *b)
+/* Tries every area but the joints, and then those beside a move, until there are none. Returns the fall. */
+static double sweep(const Borders *b, size_t reach)
 {
     const WfGraph *graph = b->map->graph;
     double fall = 0;
-    memset(b->settled, 0, graph->rows * sizeof *b->settled);
+    find_joints(b->joints, b->settled);
     for (double before = -1; WORTHWHILE * fall > before;) {
         before = fall;
         for (uint32_t i = 0; i < graph->rows; i++) {
-            double gain = b->settled[i] ? 0 : try_move(b, i);
+            double gain = b->settled[i] ? 0 : try_move(b, i, reach);
             for (size_t e = graph->start[i]; gain > 0 && e < graph->start[i + 1]; e++)
                 b->settled[graph->to[e]] = false;
             b->settled[i] = true;
@@ -161,23 +125,22 @@ static bool run(WfCall *call, const void *args, void *results)
         return false;
     const WfLevel *level = &start->levels[start->depth - 1];
     size_t n = map.data->rows, moved = 0;
+    uint32_t *region = WF_NEW(call, uint32_t, n);
     Borders b = {&map,
-                 WF_NEW(call, uint32_t, n),
+                 region,
                  WF_NEW(call, double, level->count *map.data->width),
                  WF_NEW(call, double, level->count),
                  WF_NEW(call, double, level->count),
-                 WF_NEW(call, uint32_t, n),
-                 WF_NEW(call, uint32_t, n),
-                 WF_NEW(call, uint32_t, n),
-                 WF_NEW(call, uint32_t, n),
+                 joints_new(call, map.graph, region),
                  WF_NEW(call, bool, n)};
     if (!start_from(&b, level))
         return false;
     double fall = 0;
-    for (double before = -1; WORTHWHILE * fall > before;) {
-        before = fall;
-        fall += sweep(&b);
-    }
+    for (size_t stage = 0; stage < sizeof REACHES / sizeof *REACHES; stage++)
+        for (double before = -1; WORTHWHILE * fall > before;) {
+            before = fall;
+            fall += sweep(&b, REACHES[stage]);
+        }
     for (size_t i = 0; i < n; i++)
         moved += b.region[i] != level->of[i];
     wf_finding(call, "The border pass moved %s and lowered the sum of squares by %.6g",
@@ -188,7 +151,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp regions_refine = {
     .name = "regions.refine",
-    .revision = 1,
+    .revision = 2,
     .summary = "Moves areas across the borders of regions while that lowers the sum of squares.",
     .details = "Areas are tried in id order, again and again until none moves. No move splits or "
                "empties a region, or takes it below the floor. Regions are then numbered afresh.",
