@@ -15,13 +15,15 @@ typedef struct {
     WfCall *call;
     const WfGraph *graph;
     const double *z, *lag;
+    const uint32_t *areas, *place; /* those to test; each area's place among them, or WF_NO_ROW */
+    size_t count;
     size_t permutations;
     int seed;
     Tails *tails;
 } Job;
 
 typedef struct {
-    WfRange areas;
+    WfRange places;
     size_t depth; /* the most neighbours, and the row of the spares */
     WfRandom random;
     double *cells; /* depth + 1 rows of DRAWS */
@@ -32,7 +34,8 @@ typedef struct {
 
 static void draw_table(const Job *job, Table *t, size_t draws)
 {
-    uint32_t owned = 0;
+    uint32_t owned = 0, lowest = job->areas[t->places.begin],
+             highest = job->areas[t->places.end - 1];
     for (size_t d = 0; d < draws; d++) {
         for (size_t k = 0; k <= t->depth; k++) {
             size_t area;
@@ -42,8 +45,8 @@ static void draw_table(const Job *job, Table *t, size_t draws)
             t->taken[area] = true;
             t->sample[k] = (uint32_t)area;
             t->cells[k * DRAWS + d] = job->z[area];
-            if (area >= t->areas.begin && area < t->areas.end) {
-                uint32_t *first = &t->first_own[area - t->areas.begin];
+            if (area >= lowest && area <= highest && job->place[area] != WF_NO_ROW) {
+                uint32_t *first = &t->first_own[job->place[area] - t->places.begin];
                 t->own[owned] = (Own){(uint32_t)(k * DRAWS + d), *first};
                 *first = ++owned;
             }
@@ -80,7 +83,7 @@ static void test_area(const Job *job, Table *t, size_t i)
 {
     const double *weight = job->graph->weight + job->graph->start[i];
     size_t count = job->graph->start[i + 1] - job->graph->start[i];
-    uint32_t *first = &t->first_own[i - t->areas.begin];
+    uint32_t *first = &t->first_own[job->place[i] - t->places.begin];
     for (uint32_t o = *first; o; o = t->own[o - 1].next)
         t->cells[t->own[o - 1].cell] = t->cells[t->depth * DRAWS + t->own[o - 1].cell % DRAWS];
     double rounding = 0;
@@ -95,34 +98,46 @@ static void test_area(const Job *job, Table *t, size_t i)
         t->cells[t->own[*first - 1].cell] = job->z[i];
 }
 
-static void test_block(void *context, WfRange areas)
+static void test_block(void *context, WfRange places)
 {
     const Job *job = context;
-    Table t = {areas, 0, wf_random(job->call, job->seed, areas.chunk)};
-    for (size_t i = areas.begin; i < areas.end; i++)
-        t.depth = wf_max(t.depth, job->graph->start[i + 1] - job->graph->start[i]);
+    const uint32_t *begin = job->areas + places.begin, *end = job->areas + places.end;
+    Table t = {places, 0,
+               wf_random(job->call, job->seed, job->permutations * BLOCKS + places.chunk)};
+    for (const uint32_t *i = begin; i < end; i++) {
+        t.depth = wf_max(t.depth, job->graph->start[*i + 1] - job->graph->start[*i]);
+        job->tails[*i] = (Tails){0};
+    }
     t.depth = wf_min(t.depth, job->graph->rows - 1);
     t.cells = WF_NEW(job->call, double, (t.depth + 1) * DRAWS);
     t.own = WF_NEW(t.cells, Own, (t.depth + 1) * DRAWS);
     t.sample = WF_NEW(t.cells, uint32_t, t.depth + 1);
-    t.first_own = WF_NEW(t.cells, uint32_t, areas.end - areas.begin);
+    t.first_own = WF_NEW(t.cells, uint32_t, places.end - places.begin);
     t.taken = WF_NEW(t.cells, bool, job->graph->rows);
     for (size_t done = 0; done < job->permutations; done += DRAWS) {
         size_t draws = wf_min(DRAWS, job->permutations - done);
         draw_table(job, &t, draws);
         for (size_t d = draws; d < DRAWS; d++)
             t.cells[d] = NAN;
-        for (size_t i = areas.begin; i < areas.end; i++)
-            test_area(job, &t, i);
+        for (const uint32_t *i = begin; i < end; i++)
+            test_area(job, &t, *i);
     }
     wf_release(job->call, t.cells);
-    wf_progress(job->call, (double)areas.end / (double)job->graph->rows);
+    wf_progress(job->call, (double)places.end / (double)job->count);
 }
 
-const Tails *conditional_tails(WfCall *call, const WfGraph *graph, const double *z,
-                               const double *lag, int permutations, int seed)
+void conditional_tails(WfCall *call, const Local *local, const bool *wanted, int permutations,
+                       int seed, Tails *tails)
 {
-    Job job = {call, graph, z, lag, (size_t)permutations, seed, WF_NEW(call, Tails, graph->rows)};
-    wf_parallel(call, graph->rows, wf_chunks(graph->rows, BLOCKS), test_block, &job);
-    return job.tails;
+    const WfGraph *graph = local->field.graph;
+    uint32_t *areas = WF_NEW(call, uint32_t, graph->rows), count = 0;
+    uint32_t *place = WF_NEW(areas, uint32_t, graph->rows);
+    for (uint32_t i = 0; i < graph->rows; i++) {
+        areas[count] = i;
+        place[i] = !wanted || wanted[i] ? count++ : WF_NO_ROW;
+    }
+    Job job = {call, graph, local->z, local->lag, areas, place, count, (size_t)permutations,
+               seed, tails};
+    wf_parallel(call, count, wf_chunks(graph->rows, BLOCKS), test_block, &job);
+    wf_release(call, areas);
 }

@@ -53,6 +53,6 @@ double *z_scores(WfCall *call, const double *x, size_t n)
 
 double permutation_p(Tails tails, int permutations, int sides)
 {
-    double tail = (1.0 + (double)wf_min(tails.above, tails.below)) / (permutations + 1.0);
+    double tail = (1.0 + (double)smaller_tail(tails)) / (permutations + 1.0);
     return permutations == 0 ? NAN : sides == FOLDED ? tail : fmin(1, 2 * tail);
 }

@@ -3,7 +3,7 @@
 
 #include <wardflow/plugin.h>
 
-enum { NAMES_SHOWN = 10 };
+enum { NAMES_SHOWN = 10, MOST_PERMUTATIONS = 9999999 };
 
 /* The data and weights without their islands, which count towards neither n nor the mean. */
 typedef struct {
@@ -27,6 +27,11 @@ typedef struct {
     size_t above, below;
 } Tails;
 
+static inline size_t smaller_tail(Tails tails)
+{
+    return wf_min(tails.above, tails.below);
+}
+
 enum { TWO_SIDED, FOLDED };
 
 /* NaN if there were no draws. */
@@ -41,7 +46,7 @@ static inline double normal_p(double z)
 
 #define PERMUTATION_PARAMS(Struct)                                                                 \
     WF_PARAM(Struct, permutations, "Random arrangements to compare with; 0 for the normal test.",  \
-             WF_DEFAULT("999"), WF_AT_LEAST(0), WF_AT_MOST(9999999)),                              \
+             WF_DEFAULT("999"), WF_AT_LEAST(0), WF_AT_MOST(MOST_PERMUTATIONS)),                    \
         WF_PARAM(Struct, seed, "Chooses the arrangements.", WF_DEFAULT("1")),                      \
         WF_PARAM(Struct, sides, "folded is the smaller tail alone, as in PySAL and GeoDa.",        \
                  WF_CHOICES("two", "folded"))

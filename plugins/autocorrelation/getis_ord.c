@@ -50,7 +50,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp autocorrelation_getis_ord = {
     .name = "autocorrelation.getis_ord",
-    .revision = 1,
+    .revision = 2,
     .summary = "Getis-Ord Gi*: hot and cold spots, taking each area with its neighbours.",
     .details = "An area's own weight is that of its strongest link. p is by conditional "
                "permutation.",

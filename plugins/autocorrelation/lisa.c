@@ -41,9 +41,10 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp autocorrelation_lisa = {
     .name = "autocorrelation.lisa",
-    .revision = 1,
+    .revision = 2,
     .summary = "Local Moran's I: where high or low values cluster, and where they stand out.",
     .details = "p is by conditional permutation, and p_fdr is its Benjamini-Hochberg adjustment. "
+               "The smallest p-values get more permutations, if that needs them. "
                "cluster is the quadrant where that is significant. Islands are left empty.",
     .formula = "I_i = z_i sum_j w_ij z_j, with z = (x - mean) / sd",
     .citation = "Anselin (1995), Local indicators of spatial association: LISA",

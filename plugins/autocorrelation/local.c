@@ -1,6 +1,7 @@
 #include "local.h"
 
 enum { FDR, NO_CONTROL };
+enum { COARSE = 10 }; /* a p that rests on fewer draws in its tail than this */
 
 bool local_of(WfCall *call, const LocalArgs *a, Local *local)
 {
@@ -43,8 +44,8 @@ static double analytic_p(const Local *local, size_t r)
     return variance > 1e-12 * squares ? normal_p((local->lag[r] - sum * mean) / sqrt(variance)) : 1;
 }
 
-/* Benjamini and Hochberg (1995). Returns the number of tests, which leaves out the missing. */
-static size_t adjust(WfCall *call, const double *p, size_t n, double *adjusted)
+/* Benjamini and Hochberg (1995). A missing p is no test. */
+static void adjust(WfCall *call, const double *p, size_t n, double *adjusted)
 {
     double *key = WF_NEW(call, double, n), least = 1;
     size_t tests = 0;
@@ -57,42 +58,70 @@ static size_t adjust(WfCall *call, const double *p, size_t n, double *adjusted)
     for (size_t rank = tests; rank > 0; rank--)
         adjusted[order[rank - 1]] = least =
             fmin(least, p[order[rank - 1]] * (double)tests / (double)rank);
-    return tests;
+    wf_release(call, key);
+    wf_release(call, order);
 }
 
-static void check_resolution(WfCall *call, const LocalArgs *a, const double *adjusted, size_t n,
-                             size_t tests)
+/* The areas that no draw has equalled, and yet are not significant: only more draws can tell. */
+static size_t count_undecided(const Local *local, const bool *wanted, const Tails *tails,
+                              const double *adjusted, double alpha)
 {
-    double smallest = permutation_p((Tails){0}, a->permutations, a->sides);
-    double needed = ceil(smallest * (double)tests / a->alpha);
-    bool found = false;
-    for (size_t i = 0; i < n; i++)
-        found |= adjusted[i] <= a->alpha;
-    if (!found && needed > 1)
-        wf_note(
-            call,
-            "%s permutations are too few for false-discovery control: no p can be below %.2g, "
-            "so nothing is found unless %s areas reach that. A single area would need %s",
-            wf_count(call, (size_t)a->permutations), smallest, wf_count(call, (size_t)needed),
-            wf_count(call, (size_t)(smallest * (a->permutations + 1) * (double)tests / a->alpha)));
+    size_t count = 0;
+    for (size_t i = 0; i < local->table->rows; i++) {
+        uint32_t r = local->row[i];
+        count += r != WF_NO_ROW && wanted[r] && smaller_tail(tails[r]) == 0 && adjusted[i] > alpha;
+    }
+    return count;
+}
+
+/* While some are undecided, the coarse p-values are replaced, from ten times as many fresh draws.
+ * About a tenth as many areas are left each time, so the rounds cost much the same. */
+static void permute(WfCall *call, const LocalArgs *a, const Local *local, bool *wanted, double *p,
+                    double *adjusted)
+{
+    Tails *tails = WF_NEW(call, Tails, local->field.graph->rows);
+    for (int draws = a->permutations;; draws = 10 * draws + 9) {
+        /* The first round takes in the buffer, so that it changes no draws. */
+        conditional_tails(call, local, draws == a->permutations ? NULL : wanted, draws, a->seed,
+                          tails);
+        for (size_t i = 0; i < local->table->rows; i++) {
+            uint32_t r = local->row[i];
+            if (r != WF_NO_ROW && wanted[r]) {
+                p[i] = permutation_p(tails[r], draws, a->sides);
+                wanted[r] = smaller_tail(tails[r]) < COARSE;
+            }
+        }
+        adjust(call, p, local->table->rows, adjusted);
+        size_t undecided = count_undecided(local, wanted, tails, adjusted, a->alpha);
+        if (a->control != FDR || undecided == 0)
+            return;
+        if (10 * draws + 9 > MOST_PERMUTATIONS) {
+            wf_note(call,
+                    "%s permutations, the most that are drawn, leave %s undecided; "
+                    "with permutations = 0, p has no lower limit",
+                    wf_count(call, (size_t)draws), wf_counted(call, undecided, "area"));
+            return;
+        }
+    }
 }
 
 const double *add_p_values(WfCall *call, const LocalArgs *a, const Local *local, const double *flat)
 {
-    size_t n = local->table->rows;
-    const Tails *tails =
-        conditional_tails(call, local->field.graph, local->z, local->lag, a->permutations, a->seed);
     double *p = wf_table_add_numbers(local->table, "p", WF_STATISTIC);
     double *adjusted = wf_table_add_numbers(local->table, "p_fdr", WF_STATISTIC);
-    for (size_t i = 0; i < n; i++) {
+    bool *wanted = WF_NEW(call, bool, local->field.graph->rows);
+    for (size_t i = 0; i < local->table->rows; i++) {
         uint32_t r = local->row[i];
-        p[i] = r == WF_NO_ROW         ? NAN
-               : flat && flat[r] == 0 ? 1
-               : a->permutations      ? permutation_p(tails[r], a->permutations, a->sides)
-                                      : analytic_p(local, r);
+        p[i] = r == WF_NO_ROW ? NAN : 1;
+        if (r == WF_NO_ROW || (flat && flat[r] == 0))
+            continue;
+        wanted[r] = true;
+        if (!a->permutations)
+            p[i] = analytic_p(local, r);
     }
-    size_t tests = adjust(call, p, n, adjusted);
-    if (a->control == FDR)
-        check_resolution(call, a, adjusted, n, tests);
+    if (a->permutations)
+        permute(call, a, local, wanted, p, adjusted);
+    else
+        adjust(call, p, local->table->rows, adjusted);
     return a->control == FDR ? adjusted : p;
 }

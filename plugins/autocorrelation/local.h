@@ -27,9 +27,10 @@ typedef struct {
 
 bool local_of(WfCall *call, const LocalArgs *a, Local *local);
 
-/* For each area: how its lag compares with those of neighbours drawn from all the other areas. */
-const Tails *conditional_tails(WfCall *call, const WfGraph *graph, const double *z,
-                               const double *lag, int permutations, int seed);
+/* For each wanted row (with NULL, all): how its lag compares with those of neighbours drawn from
+ * all the other areas. Each number of permutations has draws of its own. */
+void conditional_tails(WfCall *call, const Local *local, const bool *wanted, int permutations,
+                       int seed, Tails *tails);
 
 /* Adds p and p_fdr, and returns whichever decides significance. Where `flat` (which may be NULL)
  * is 0 the statistic is 0 whatever the neighbours, so p is 1. */

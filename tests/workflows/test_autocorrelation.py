@@ -71,9 +71,20 @@ def test_noise_is_flagged_one_time_in_twenty_and_not_after_control(wardflow):
     stepped = np.minimum.accumulate((p[order] * len(p) / np.arange(1, len(p) + 1))[::-1])[::-1]
     assert adjusted[order] == pytest.approx(stepped)
     assert set(run.table("lisa.csv")["cluster"]) == {"Not significant"}
-    assert "too few for false-discovery control" in run.stderr
     folded = analyse(wardflow, noise, lattice(100), lisa__sides="folded").table("lisa.csv")
     assert np.mean(folded.numbers("p") <= 0.05) == pytest.approx(0.1, abs=0.015)
+
+
+def test_one_small_cluster_on_a_large_map_is_found_by_default(wardflow):
+    values = np.random.default_rng(3).normal(size=(100, 100))
+    values[40:44, 60:64] += 4
+    run = analyse(wardflow, values.ravel(), lattice(100), extras="true")
+    for name, column, label in ("lisa.csv", "cluster", "HH"), ("getis_ord.csv", "spot", "Hot"):
+        found = np.reshape(run.table(name)[column], (100, 100)) == label
+        assert found[41:43, 61:63].all()
+        assert found[39:45, 59:65].sum() >= found.sum() - 2
+    plain = analyse(wardflow, values.ravel(), lattice(100), lisa__control="none")
+    assert plain.table("lisa.csv").numbers("p").min() == 0.002
 
 
 def test_hundreds_of_variables_get_even_p_values_on_noise(wardflow):
