@@ -34,7 +34,8 @@ steps:
   census:    {use: read.table, path: $data, id: $id, labels: $labels}
   weights:   {use: parts/weights, data: census, boundaries: $boundaries, boundaries_id: $boundaries_id,
               contiguity: $contiguity, snap: $snap, neighbours: $neighbours, coordinates: $coordinates,
-              system: $system, islands: $islands, unmatched: $unmatched}
+              system: $system, islands: $islands, unmatched: $unmatched,
+              listed.values: keep, listed.repeated: largest}
   unplaced:  {use: table.select, data: weights.data, exclude: $coordinates, when: $coordinates}
   variables: {use: parts/variables, data: {first: [unplaced, weights.data]}, columns: $columns,
               exclude: $exclude, denominators: $denominators, units: $units, missing: $missing}

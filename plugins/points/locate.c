@@ -166,9 +166,8 @@ static bool run(WfCall *call, const void *args, void *results)
     const Args *a = args;
     bool columns = a->data && a->coordinates.count;
     if (!columns && !a->shapes)
-        return wf_fail(call,
-                       "nothing says where the areas are; give coordinates (two columns of "
-                       "the data) or boundaries, or for spatial weights a file of neighbours");
+        return wf_fail(call, "nothing says where the areas are; set coordinates to two columns of "
+                             "the data, or boundaries to a file of shapes");
     WfShapes *points = columns ? from_columns(call, a) : from_shapes(call, a);
     if (!points || !settle_system(call, a, points))
         return false;

@@ -3,7 +3,9 @@
 #include <glib.h>
 #include <string.h>
 
-#include "records.h"
+#include "sheet.h"
+
+enum { LINES_ABOVE_HEADER = 20 };
 
 typedef struct {
     WfCall *call;
@@ -15,6 +17,7 @@ typedef struct {
     const char **field;
     GHashTable *numbers; /* from id to position + 1 */
     size_t link_room, id_room;
+    int decimal;
     LinkFile *file;
 } Reader;
 
@@ -63,13 +66,37 @@ static bool add_link(Reader *r, const char *from, const char *to, const char *we
         return refuse(r, "a link needs two ids");
     WfLink link = {.from = number_of(r, from, true), .weight = 1};
     link.to = number_of(r, to, true);
-    if (weight && !(wf_number_parse(weight, &link.weight) && link.weight >= 0))
+    if (weight && (cell_meaning((Cell){weight, weight + strlen(weight)}, r->decimal,
+                                &link.weight) != NUMBER ||
+                   link.weight < 0))
         return refuse(r,
                       wf_format(r->call, "the weight '%s' is not a number of 0 or more", weight));
     if (file->count == r->link_room)
         file->links =
             wf_grow(r->call, file->links, r->link_room = 2 * file->count + 64, sizeof link);
     file->links[file->count++] = link;
+    return true;
+}
+
+/* The lines still to come settle the decimal mark of this column, as they would in a table. */
+static bool settle_decimal(Reader *r, size_t column)
+{
+    Options options = {.decimal = r->decimal,
+                       .text = {1, (const char *[]){"*"}},
+                       .numbers = {1, (const char *[]){"weight"}}};
+    Sheet sheet = {r->call,
+                   r->path,
+                   &options,
+                   .records = r->records,
+                   .rows = r->records.count - r->done,
+                   .width = column + 1,
+                   .row = r->records.start + r->done,
+                   .field = WF_NEW(r->call, Field, column + 1)};
+    for (size_t c = 0; c <= column; c++)
+        sheet.field[c].name = c == column ? "weight" : "";
+    if (!survey(&sheet, true))
+        return wf_fail(r->call, "%s", sheet.problem);
+    r->decimal = sheet.field[column].decimal == DECIMAL_COMMA ? DECIMAL_COMMA : DECIMAL_POINT;
     return true;
 }
 
@@ -134,7 +161,7 @@ static bool read_gal(Reader *r)
 static bool read_gwt(Reader *r)
 {
     size_t areas = 0;
-    if (!read_header(r, &areas))
+    if (!read_header(r, &areas) || !settle_decimal(r, 2))
         return false;
     while (next_line(r))
         if (r->fields != 3 ? !refuse(r, "expected two ids and a weight")
@@ -144,15 +171,37 @@ static bool read_gwt(Reader *r)
 }
 
 /* The column asked for, or else one with the usual name in any case, or else -1. */
-static ptrdiff_t find_column(Reader *r, WfTexts header, const char *name, const char *usual)
+static ptrdiff_t column_named(const Reader *r, const char *name, const char *usual)
 {
-    for (size_t c = 0; c < header.count; c++)
-        if (name ? strcmp(header.item[c], name) == 0
-                 : g_ascii_strcasecmp(header.item[c], usual) == 0)
+    for (size_t c = 0; c < r->fields; c++)
+        if (name ? strcmp(r->field[c], name) == 0 : g_ascii_strcasecmp(r->field[c], usual) == 0)
             return (ptrdiff_t)c;
-    if (name)
-        refuse(r, wf_format(r->call, "no column '%s'%s", name, wf_suggest(r->call, name, header)));
     return -1;
+}
+
+static ptrdiff_t find_column(const Reader *r, const char *name, const char *usual)
+{
+    ptrdiff_t column = column_named(r, name, usual);
+    if (name && column < 0)
+        refuse(r, wf_format(r->call, "no column '%s'%s", name,
+                            wf_suggest(r->call, name, (WfTexts){r->fields, r->field})));
+    return column;
+}
+
+/* Moves to an early line that names the weights or both ends, or else to the first of two cells. */
+static bool find_header(Reader *r, const LinkOptions *options)
+{
+    char *text = r->text;
+    for (size_t line = 0; line < LINES_ABOVE_HEADER && next_line(r); line++)
+        if (r->fields > 1 && (column_named(r, options->weight, "weight") >= 0 ||
+                              (column_named(r, options->from, "from") >= 0 &&
+                               column_named(r, options->to, "to") >= 0)))
+            return true;
+    r->done = 0;
+    r->text = text;
+    while (next_line(r) && r->fields < 2)
+        continue;
+    return r->fields > 1;
 }
 
 static const char *cell(const Reader *r, ptrdiff_t column)
@@ -162,14 +211,12 @@ static const char *cell(const Reader *r, ptrdiff_t column)
 
 static bool read_pairs(Reader *r, const LinkOptions *options)
 {
-    while (next_line(r) && r->fields < 2)
-        continue;
-    if (r->fields < 2)
+    if (!find_header(r, options))
         return wf_fail(r->call, "%s: expected two columns of ids", r->path);
     WfTexts header = {r->fields, r->field};
-    ptrdiff_t from = find_column(r, header, options->from, "from");
-    ptrdiff_t to = find_column(r, header, options->to, "to");
-    ptrdiff_t weight = find_column(r, header, options->weight, "weight");
+    ptrdiff_t from = find_column(r, options->from, "from");
+    ptrdiff_t to = find_column(r, options->to, "to");
+    ptrdiff_t weight = find_column(r, options->weight, "weight");
     WfTexts unused = {0};
     for (ptrdiff_t c = 0; (size_t)c < header.count; c++) {
         /* A column with no name holds R's or pandas's row numbers. */
@@ -186,6 +233,8 @@ static bool read_pairs(Reader *r, const LinkOptions *options)
         wf_note(r->call,
                 "linked '%s' to '%s' with the weight 1; to use another column (%s), set weight",
                 header.item[from], header.item[to], wf_list(r->call, unused, 5));
+    if (weight >= 0 && !settle_decimal(r, (size_t)weight))
+        return false;
     const char *first = r->field[from], *second = r->field[to];
     while (next_line(r))
         if (!add_link(r, cell(r, from), cell(r, to), cell(r, weight)))
@@ -212,6 +261,7 @@ LinkFile *parse_links(WfCall *call, const char *path, Bytes bytes, LinkOptions o
                 records_of(call, bytes, options.format),
                 .text = WF_NEW(call, char, size_of(bytes) + 1),
                 .numbers = g_hash_table_new(g_str_hash, g_str_equal),
+                .decimal = options.decimal,
                 .file = WF_NEW(call, LinkFile, 1)};
     wf_defer(call, (void (*)(void *))g_hash_table_unref, r.numbers);
     if (r.records.unclosed) {

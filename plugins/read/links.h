@@ -9,6 +9,7 @@ typedef struct {
     LinkFormat format;
     const char *from, *to, *weight; /* columns of a list of pairs; each may be NULL */
     const WfKeys *known;            /* ids to number first, or NULL */
+    int decimal;                    /* of the weights, or ASK */
 } LinkOptions;
 
 /* The links are between positions in ids, as they stand in the file. */

@@ -4,13 +4,14 @@
 #include <stdlib.h>
 
 enum { STOP, SUM, SMALLEST, LARGEST };
+enum { AUTO, KEEP, IGNORE };
 
 typedef struct {
     WfFile path;
     const WfTable *data;
     const char *from, *to, *weight;
-    bool directed, binary;
-    int repeated;
+    bool directed;
+    int values, decimal, repeated;
 } Args;
 
 typedef struct {
@@ -109,6 +110,18 @@ static bool is_symmetric(const WfGraph *graph)
     return true;
 }
 
+/* Whether each area's links add up to 1, which distances would not. */
+static bool are_shares(WfCall *call, const LinkFile *file)
+{
+    double *sum = WF_NEW(call, double, file->ids.count);
+    for (size_t e = 0; e < file->count; e++)
+        sum[file->links[e].from] += file->links[e].weight;
+    for (size_t e = 0; e < file->count; e++)
+        if (fabs(sum[file->links[e].from] - 1) > 1e-3)
+            return false;
+    return true;
+}
+
 static LinkFile *load_links(WfCall *call, const char *path, LinkOptions options)
 {
     Source source;
@@ -130,8 +143,8 @@ static LinkFile *load_links(WfCall *call, const char *path, LinkOptions options)
 static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
-    LinkOptions options = {format_of(a->path.path), a->from, a->to, a->weight,
-                           a->data ? a->data->keys : NULL};
+    LinkOptions options = {format_of(a->path.path),        a->from,   a->to, a->weight,
+                           a->data ? a->data->keys : NULL, a->decimal};
     LinkFile *file = load_links(call, a->path.path, options);
     if (!file)
         return false;
@@ -140,12 +153,14 @@ static bool run(WfCall *call, const void *args, void *results)
                  a->data && options.format != LINKS_GAL && absent_are_islands(file, a->data->rows));
     bool directed = a->directed || options.format != LINKS_PAIRS, varied = false;
     for (WfLink *link = file->links; link < file->links + file->count; link++) {
-        link->weight = a->binary ? 1 : link->weight;
+        link->weight = a->values == IGNORE ? 1 : link->weight;
         varied |= link->weight != file->links->weight;
     }
-    if (varied && options.format == LINKS_GWT)
-        wf_note(call, "took the third column as weights; if it holds distances, as GeoDa's files "
-                      "often do, set binary to true");
+    if (varied && options.format == LINKS_GWT && a->values == AUTO && !are_shares(call, file))
+        return wf_fail(call,
+                       "%s: the third column could hold weights, or distances as GeoDa's files "
+                       "do; set values to keep if they are weights, or else to ignore",
+                       a->path.path);
     if ((varied || a->repeated == SUM) && !merge_repeats(call, keys, file, directed, a->repeated))
         return false;
     drop_empty_links(call, file);
@@ -157,7 +172,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp read_weights = {
     .name = "read.weights",
-    .revision = 1,
+    .revision = 2,
     .summary = "Reads spatial weights or a network: GAL, GWT, or a table of id pairs.",
     .details = "The extension gives the format. GAL and GWT links run one way, and pairs both.",
     .example = "roads: {use: read.weights, path: spatial/roads.csv, weight: minutes}",
@@ -171,7 +186,11 @@ const WfOp read_weights = {
             WF_PARAM(Args, weight, "Its column of flows or costs. By default, one named weight.",
                      WF_OPTIONAL),
             WF_PARAM(Args, directed, "Whether a table's pairs run one way only."),
-            WF_PARAM(Args, binary, "Whether to give every link the weight 1."),
+            WF_PARAM(Args, values,
+                     "Whether to keep the file's numbers as weights, or give every link 1. auto "
+                     "keeps them, but stops at a GWT file that may hold distances.",
+                     WF_CHOICES("auto", "keep", "ignore")),
+            WF_PARAM(Args, decimal, "Their decimal mark.", WF_CHOICES("auto", "point", "comma")),
             WF_PARAM(Args, repeated, "What to make of a link that is given different weights.",
                      WF_CHOICES("stop", "sum", "smallest", "largest"))),
     WF_RESULTS(Results, WF_RESULT(Results, graph, "The links.")),

@@ -20,8 +20,14 @@ Joints *joints_new(WfCall *call, const WfGraph *graph, const uint32_t *region)
 {
     size_t n = graph->rows;
     Joints *j = WF_NEW(call, Joints, 1);
-    *j = (Joints){graph, region, WF_NEW(j, uint32_t, n), WF_NEW(j, Step, n), WF_NEW(j, uint32_t, n),
-                  WF_NEW(j, uint32_t, n), WF_NEW(j, uint32_t, n), WF_NEW(j, uint32_t, n)};
+    *j = (Joints){graph,
+                  region,
+                  WF_NEW(j, uint32_t, n),
+                  WF_NEW(j, Step, n),
+                  WF_NEW(j, uint32_t, n),
+                  WF_NEW(j, uint32_t, n),
+                  WF_NEW(j, uint32_t, n),
+                  WF_NEW(j, uint32_t, n)};
     return j;
 }
 

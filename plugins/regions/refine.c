@@ -63,7 +63,8 @@ static double try_move(const Borders *b, uint32_t area, size_t reach)
     return saving - least;
 }
 
-/* Tries every area but the joints, and then those beside a move, until there are none. Returns the fall. */
+/* Tries every area but the joints, and then those beside a move, until there are none. Returns the
+ * fall. */
 static double sweep(const Borders *b, size_t reach)
 {
     const WfGraph *graph = b->map->graph;

@@ -183,7 +183,7 @@ def test_what_does_not_match_is_listed(wardflow):
 def test_gal_and_gwt_are_written_as_they_are_read(wardflow):
     gal, gwt = "0 3 areas code\n01 1\n02\n02 1\n01\n03 0\n\n", "0 2 areas code\na b 0.1\nb a 2\n"
     for name, text in ("w.gal", gal), ("w.gwt", gwt):
-        run = wardflow.steps(reading(wardflow, name, text), f"{name}: r")
+        run = wardflow.steps(reading(wardflow, name, text, "values: keep"), f"{name}: r")
         assert (run.out / name).read_text() == text
 
 
@@ -197,6 +197,46 @@ def test_gal_and_gwt_are_written_as_they_are_read(wardflow):
 )
 def test_pairs_are_read_in_their_common_forms(wardflow, text):
     assert links(wardflow, reading(wardflow, "p.csv", text), "r") == {"ab": 1, "bc": 1, "cd": 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("p.csv", "from;to;weight\na;b;1,5\nb;c;1.250\nc;d;0,25\n"),
+        ("p.csv", 'from,to,weight\na,b,1.5\nb,c,"1,250"\nc,d,0.25\n'),
+        ("p.csv", "Ends,,Flow\nfrom,to,weight\na,b,1.5\nb,c,1250\nc,d,0.25\n"),
+        ("p.gwt", "4\na b 1,5\nb  c   1250\nc d 0,25\n"),
+    ],
+)
+def test_weights_may_be_written_as_in_any_table(wardflow, name, text):
+    steps = reading(wardflow, name, text, "values: keep")
+    assert links(wardflow, steps, "r") == {"ab": 1.5, "bc": 1250, "cd": 0.25}
+
+
+def test_a_weight_that_reads_two_ways_needs_its_decimal_mark(wardflow):
+    steps = reading(wardflow, "p.csv", "from;to;weight\na;b;1,234\nb;c;2\n")
+    assert "decimal=comma" in wardflow.steps(steps, "w.csv: r", status=1).stderr
+    assert links(wardflow, steps, "r", r__decimal="comma") == {"ab": 1.234, "bc": 2}
+    assert links(wardflow, steps, "r", r__decimal="point") == {"ab": 1234, "bc": 2}
+
+
+def test_distances_in_a_gwt_file_are_not_taken_for_weights(wardflow):
+    steps = reading(wardflow, "d.gwt", "3\na b 120\nb a 120\nb c 480\nc b 480\n")
+    assert "or distances" in wardflow.steps(steps, "w.csv: r", status=1).stderr
+    assert links(wardflow, steps, "r", r__values="ignore") == {"ab": 1, "bc": 1}
+    shares = reading(wardflow, "s.gwt", "3\na b 1\nb a 0.2\nb c 0.8\nc b 1\n")
+    assert links(wardflow, shares, "r") == {"ab": 1, "ba": 0.2, "bc": 0.8, "cb": 1}
+
+
+def test_with_no_map_the_error_names_each_way_to_give_one(wardflow):
+    data = wardflow.write("d.csv", ISLAND)
+    done = wardflow.run("regions", data=data, count=2, units="as_given", status=1)
+    assert all(f"{name} to " in done.stderr for name in ("boundaries", "neighbours", "coordinates"))
+    pairs = wardflow.write("p.csv", PATH)
+    done = wardflow.run(
+        "regions", data=data, count=2, neighbours=pairs, islands="nearest", status=1
+    )
+    assert "nearest needs a distance" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -26,9 +26,10 @@ steps:
   shapes:   {use: read.shapes, path: $boundaries, id: $boundaries_id, when: $boundaries}
   listed:   {use: read.weights, path: $neighbours, data: data, when: $neighbours}
   touching: {use: weights.contiguity, shapes: shapes, rule: $contiguity, snap: $snap, when: {nearest: ~}}
-  points:   {use: points.locate, data: data, coordinates: $coordinates, shapes: shapes,
-             system: $system, unmatched: $unmatched}
-  distance: {use: distance.geodesic, shapes: points}
+  placed:   {use: points.locate, data: data, coordinates: $coordinates, system: $system, when: $coordinates}
+  centred:  {use: points.locate, data: data, shapes: shapes, system: $system, unmatched: $unmatched,
+             when: $boundaries}
+  distance: {use: distance.geodesic, shapes: {first: [placed, centred]}}
   decay:    {use: kernel.constant, distance: distance}
   band:     {use: threshold.cutoff, similarity: decay, within: $within, split: keep, when: $within}
   closest:  {use: threshold.top_k, similarity: decay, k: {first: [$nearest, 8]}, symmetry: none, split: keep}
@@ -45,4 +46,4 @@ results:
   graph: {first: [attached, treated, wider, matched]}
   data: {first: [rest.data, matched.data]}
   shapes: shapes
-  points: points
+  points: {first: [placed, centred]}
