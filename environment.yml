@@ -21,6 +21,7 @@ dependencies:
   - openssl
   - lua=5.4
   - libgdal-core
+  - isa-l
   - cairo
   - pango
   - r-leaflet # only for its copy of Leaflet, which is built into the report

@@ -11,6 +11,7 @@ params:
   exclude: {type: list, help: "Variables to leave out."}
   denominators: {type: file, help: "A table of variable, denominator that chooses the variables and makes them percentages."}
   missing: {type: text, help: "What to do about missing values: drop_areas, drop_variables, mean, median or zero. By default, stop."}
+  labels: {type: file, help: "A table that gives the variables readable names."}
   k: {default: 10, help: "Links that each area keeps."}
   dimensions: {default: 10, help: "Eigenvectors to find."}
   orient: {type: list, help: "A variable that ev1 should rise with, then one for ev2, and so on."}
@@ -23,7 +24,8 @@ params:
 
 steps:
   map:      {use: diffusion-map, data: $data, id: $id, columns: $columns, exclude: $exclude,
-             denominators: $denominators, missing: $missing, k: $k, dimensions: $dimensions}
+             denominators: $denominators, missing: $missing, labels: $labels, k: $k,
+             dimensions: $dimensions}
   oriented: {use: embedding.orient, vectors: map.vectors, data: map.variables, by: $orient, when: $orient}
   totals:   {use: read.table, path: $denominators, id: variable, when: $denominators}
   model:    {use: embedding.fit, reference: map.variables, vectors: {first: [oriented, map.vectors]},

@@ -81,14 +81,13 @@ void draw_bars(const Canvas *canvas, const Bars *bars, Box box)
         WfPoint from = plot_at(&plot, 0, (double)i - 0.36),
                 to = plot_at(&plot, value, (double)i + 0.36);
         if (scale_shows(&plot.x, value))
-            fill_box(canvas->cr, (Box){from.x, from.y, to.x - from.x, to.y - from.y},
+            fill_box(canvas, (Box){from.x, from.y, to.x - from.x, to.y - from.y},
                      bars->two_sided ? diverging_colour(value < 0 ? 0.08 : 0.92)
                                      : category_colour(0));
     }
-    draw_line(canvas->cr, plot_at(&plot, 0, plot.y.low), plot_at(&plot, 0, plot.y.high), 0.6,
-              MUTED);
+    draw_line(canvas, plot_at(&plot, 0, plot.y.low), plot_at(&plot, 0, plot.y.high), 0.6, MUTED);
     for (const double *line = bars->lines.item; line < bars->lines.item + bars->lines.count; line++)
-        draw_rule(canvas->cr, &plot, (WfPoint){*line, plot.y.low}, (WfPoint){*line, plot.y.high});
+        draw_rule(canvas, &plot, (WfPoint){*line, plot.y.low}, (WfPoint){*line, plot.y.high});
 }
 
 static void draw(Canvas *canvas, const void *state, size_t panel, Box box)

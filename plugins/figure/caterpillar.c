@@ -76,21 +76,20 @@ static Panel panel_of(WfCall *call, const WfFigure *figure, const Place *places,
 static void draw(Canvas *canvas, const void *state, size_t index, Box box)
 {
     const Panel *panel = (const Panel *)state + index;
-    cairo_t *cr = canvas->cr;
     size_t count = panel->x.names.count;
     Plot plot = draw_axes(canvas, box, panel->x, panel->y);
-    draw_rule(cr, &plot, (WfPoint){plot.x.low, 0}, (WfPoint){plot.x.high, 0});
+    draw_rule(canvas, &plot, (WfPoint){plot.x.low, 0}, (WfPoint){plot.x.high, 0});
     for (size_t k = 0; k < count; k++) {
         const Place *place = &panel->places[k];
         WfPoint at = plot_at(&plot, (double)k, place->residual);
         double top = scale_at(&plot.y, place->upper), foot = scale_at(&plot.y, place->lower);
-        draw_line(cr, (WfPoint){at.x, top}, (WfPoint){at.x, foot}, 0.6, MUTED);
-        draw_line(cr, (WfPoint){at.x - 2.5, top}, (WfPoint){at.x + 2.5, top}, 0.6, MUTED);
-        draw_line(cr, (WfPoint){at.x - 2.5, foot}, (WfPoint){at.x + 2.5, foot}, 0.6, MUTED);
-        fill_box(cr, (Box){at.x - 1.2, at.y - 1.2, 2.4, 2.4}, category_colour(0));
+        draw_line(canvas, (WfPoint){at.x, top}, (WfPoint){at.x, foot}, 0.6, MUTED);
+        draw_line(canvas, (WfPoint){at.x - 2.5, top}, (WfPoint){at.x + 2.5, top}, 0.6, MUTED);
+        draw_line(canvas, (WfPoint){at.x - 2.5, foot}, (WfPoint){at.x + 2.5, foot}, 0.6, MUTED);
+        fill_box(canvas, (Box){at.x - 1.2, at.y - 1.2, 2.4, 2.4}, category_colour(0));
         double side = 2 * k < count ? 1 : -1;
         if (place->apart)
-            draw_text(cr, at.x + 5 * side, at.y - 3 * side, place->name,
+            draw_text(canvas, at.x + 5 * side, at.y - 3 * side, place->name,
                       (Pen){side > 0 ? LEFT : RIGHT, .most_width = plot.box.width / 2});
     }
 }

@@ -20,12 +20,12 @@ static void draw(Canvas *canvas, const void *state, size_t panel, Box box)
     const Clustergram *c = state;
     Plot plot = draw_axes(canvas, box, c->x, c->y);
     for (size_t f = 0; f < c->count; f++)
-        draw_line(canvas->cr, plot_at(&plot, c->k[f] - 1, c->from[f]),
+        draw_line(canvas, plot_at(&plot, c->k[f] - 1, c->from[f]),
                   plot_at(&plot, c->k[f], c->to[f]), WIDEST_FLOW * c->areas[f] / c->most,
                   category_colour(0));
     for (size_t f = 0; f < c->count; f++) {
         WfPoint at = plot_at(&plot, c->k[f], c->to[f]);
-        fill_box(canvas->cr, (Box){at.x - 1.5, at.y - 1.5, 3, 3}, INK);
+        fill_box(canvas, (Box){at.x - 1.5, at.y - 1.5, 3, 3}, INK);
     }
 }
 

@@ -37,7 +37,6 @@ static double centre_of(const Icicle *icicle)
 static void draw(Canvas *canvas, const void *state, size_t panel, Box box)
 {
     const Chart *chart = (const Chart *)state + panel;
-    cairo_t *cr = canvas->cr;
     Axis x = named_axis((WfTexts){1, (const char *[]){""}}, "Width shows the number of points");
     Plot plot = draw_axes(canvas, box, x, (Axis){chart->y, "Distance"});
     double across = plot.box.width / chart->icicles->slot, down = plot.box.height / STEPS;
@@ -45,22 +44,25 @@ static void draw(Canvas *canvas, const void *state, size_t panel, Box box)
         double middle = plot.box.x + across * centre_of(i);
         double top = depth_of(chart, i->appears), foot = depth_of(chart, i->ends);
         double from = plot.box.x + across * centre_of(&chart->icicles[i->parent]);
-        draw_line(cr, (WfPoint){from, plot.box.y + down * top},
+        draw_line(canvas, (WfPoint){from, plot.box.y + down * top},
                   (WfPoint){middle, plot.box.y + down * top}, 0.5, INK);
         size_t first = (size_t)top, count = (size_t)foot - first + 1;
+        WfPoint *outline = WF_NEW(canvas->call, WfPoint, 4 * count);
         for (size_t k = 0; k < 2 * count; k++) {
             size_t step = first + (k < count ? k : 2 * count - 1 - k);
             double half = (k < count ? 1 : -1) * fmax(across * (i->size - i->gone[step]) / 2, 0.3);
             double upper = fmax((double)step, top), lower = fmin((double)step + 1, foot);
-            cairo_line_to(cr, middle + half, plot.box.y + down * (k < count ? upper : lower));
-            cairo_line_to(cr, middle + half, plot.box.y + down * (k < count ? lower : upper));
+            outline[2 * k] =
+                (WfPoint){middle + half, plot.box.y + down * (k < count ? upper : lower)};
+            outline[2 * k + 1] =
+                (WfPoint){middle + half, plot.box.y + down * (k < count ? lower : upper)};
         }
-        set_colour(cr, i->chosen ? category_colour(0) : NO_DATA);
-        cairo_fill(cr);
+        add_mark(canvas, (WfMark){WF_PATH, i->chosen ? category_colour(0) : NO_DATA,
+                                  .points = outline, .count = 4 * count});
     }
     for (const Icicle *i = chart->icicles; i < chart->icicles + chart->count; i++)
         if (i->cluster && text_width(i->cluster) < across * i->slot)
-            draw_text(cr, plot.box.x + across * centre_of(i),
+            draw_text(canvas, plot.box.x + across * centre_of(i),
                       plot.box.y + down * depth_of(chart, i->appears) - 5, i->cluster,
                       (Pen){CENTRE, .bold = true});
 }

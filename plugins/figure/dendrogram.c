@@ -62,10 +62,10 @@ static void draw(Canvas *canvas, const void *state, size_t panel, Box box)
             plot_at(&plot, f->left.x, f->left.y), plot_at(&plot, f->height, f->left.y),
             plot_at(&plot, f->height, f->right.y), plot_at(&plot, f->right.x, f->right.y)};
         for (size_t c = 0; c < 3; c++)
-            draw_line(canvas->cr, corner[c], corner[c + 1], 0.9, INK);
+            draw_line(canvas, corner[c], corner[c + 1], 0.9, INK);
     }
     for (const double *cut = d->cuts; cut < d->cuts + d->cut_count; cut++)
-        draw_rule(canvas->cr, &plot, (WfPoint){*cut, plot.y.low}, (WfPoint){*cut, plot.y.high});
+        draw_rule(canvas, &plot, (WfPoint){*cut, plot.y.low}, (WfPoint){*cut, plot.y.high});
 }
 
 static bool run(WfCall *call, const void *args, void *results)

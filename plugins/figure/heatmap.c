@@ -1,6 +1,6 @@
 #include "bar.h"
 
-enum { MOST_CELLS = 250000, MOST_LINES = 150 };
+enum { MOST_CELLS = 250000, MOST_LINES = 150, MOST_BOXES = 5000 };
 
 typedef struct {
     const WfTable *data;
@@ -18,12 +18,31 @@ typedef struct {
     const WfColour *colour;
 } Heatmap;
 
+/* Each pixel takes the cell under its middle. */
+static void paint_cells(const Canvas *canvas, const Heatmap *h, Box box)
+{
+    Raster r = raster_new(canvas, box);
+    size_t across = h->x.names.count, down = h->y.names.count;
+    size_t *column = WF_NEW(canvas->call, size_t, r.width);
+    for (size_t x = 0; x < r.width; x++)
+        column[x] = (2 * x + 1) * across / (2 * r.width);
+    for (size_t y = 0; y < r.height; y++) {
+        const WfColour *row = h->colour + (2 * y + 1) * down / (2 * r.height) * across;
+        for (size_t x = 0; x < r.width; x++)
+            r.pixels[y * r.width + x] = 0xff000000 | row[column[x]];
+    }
+}
+
 static void draw(Canvas *canvas, const void *state, size_t panel, Box box)
 {
     (void)panel;
     const Heatmap *h = state;
     Plot plot = draw_axes(canvas, box, h->x, h->y);
     size_t across = h->x.names.count, down = h->y.names.count;
+    if (across * down > MOST_BOXES) {
+        paint_cells(canvas, h, plot.box);
+        return;
+    }
     double width = plot.box.width / (double)across, height = plot.box.height / (double)down;
     double gap = fmin(width, height) > 6 ? 0.6 : -0.2;
     for (size_t i = 0; i < down; i++)
@@ -31,12 +50,12 @@ static void draw(Canvas *canvas, const void *state, size_t panel, Box box)
             WfPoint at = plot_at(&plot, (double)j, (double)i);
             WfColour colour = h->colour[i * across + j];
             double value = h->cells[i * across + j];
-            fill_box(canvas->cr,
-                     (Box){at.x - width / 2, at.y - height / 2, width - gap, height - gap}, colour);
+            fill_box(canvas, (Box){at.x - width / 2, at.y - height / 2, width - gap, height - gap},
+                     colour);
             if (width < 32 || height < TEXT_SIZE + 2 || !isfinite(value))
                 continue;
             value = fabs(value) < 1 ? round(value * 100) / 100 : value;
-            draw_text(canvas->cr, at.x, at.y,
+            draw_text(canvas, at.x, at.y,
                       number_label(canvas->call, value, fabs(value) < 1000 ? 3 : 6),
                       (Pen){CENTRE, .most_width = width, .colour = readable_on(colour)});
         }
@@ -68,7 +87,6 @@ static bool run(WfCall *call, const void *args, void *results)
     }
     WfShading shading = shade_column(call, figure, flat, flat->columns,
                                      &(Palette){a->palette, CONTINUOUS, .centre = a->centre});
-    figure->dense = count > MOST_SPARSE_MARKS;
     Heatmap *h = WF_NEW(figure, Heatmap, 1);
     *h = (Heatmap){named_axis(a->transpose ? rows : columns, wf_text(figure, a->x_label)),
                    named_axis(a->transpose ? columns : rows, wf_text(figure, a->y_label)), cells,

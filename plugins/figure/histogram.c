@@ -51,11 +51,11 @@ static void draw(Canvas *canvas, const void *state, size_t panel, Box box)
         WfPoint foot = plot_at(&plot, h->first + h->step * (double)(b + 1), 0);
         double height = fmax(foot.y - top.y, 0.8); /* a lone outlier must still show */
         if (h->count[b] > 0)
-            fill_box(canvas->cr, (Box){top.x, foot.y - height, 0.92 * (foot.x - top.x), height},
+            fill_box(canvas, (Box){top.x, foot.y - height, 0.92 * (foot.x - top.x), height},
                      category_colour(0));
     }
     for (const double *x = h->lines.item; x < h->lines.item + h->lines.count; x++)
-        draw_rule(canvas->cr, &plot, (WfPoint){*x, 0}, (WfPoint){*x, plot.y.high});
+        draw_rule(canvas, &plot, (WfPoint){*x, 0}, (WfPoint){*x, plot.y.high});
 }
 
 static bool run(WfCall *call, const void *args, void *results)

@@ -1,11 +1,6 @@
-#include <glib.h>
+#include "map/map.h"
 
-#include "bar.h"
-#include "geometry.h"
-
-enum { IDS_NAMED = 5, MOST_SHAPES = (1 << 24) - 1, MOST_MAPS = 60, BARS_EACH_WAY = 6 };
-#define SCALE_BAR_HEIGHT 14.0
-#define MAP_SHARE 0.43 /* of a panel that has bars too */
+enum { MOST_MAPS = 60, BARS_EACH_WAY = 6 };
 
 typedef struct {
     const WfShapes *shapes;
@@ -17,143 +12,6 @@ typedef struct {
     double centre;
     PAGE_KEYS;
 } Args;
-
-typedef struct {
-    const WfFigure *figure;
-    WfBox extent;
-    double metres, height;
-    size_t overlay_count;
-    const WfShapes **overlays;
-    Bars *bars;
-} Map;
-
-static void draw_scale_bar(const Canvas *canvas, const Map *map, const View *view)
-{
-    bool known = map->metres > 0;
-    double per_unit = view->scale / (known ? map->metres : 1);
-    double length = round_step(view->box.width / 9 / per_unit);
-    WfPoint from = {view->box.x + 2, view->box.y + view->box.height + SCALE_BAR_HEIGHT / 2};
-    WfPoint to = {from.x + length * per_unit, from.y};
-    bool far = known && length >= 1000;
-    draw_line(canvas->cr, from, to, 1.5, INK);
-    draw_text(canvas->cr, to.x + 4, to.y,
-              wf_format(canvas->call, "%s %s",
-                        number_label(canvas->call, far ? length / 1000 : length, 3),
-                        far     ? "km"
-                        : known ? "m"
-                                : "units"),
-              (Pen){0});
-}
-
-static void draw(Canvas *canvas, const void *state, size_t panel, Box box)
-{
-    const Map *map = state;
-    const WfShading *shading = &map->figure->shadings[panel];
-    double width = map->bars ? MAP_SHARE * box.width : box.width;
-    View view = view_of(map->extent, (Box){box.x, box.y, width, map->height});
-    cairo_save(canvas->cr);
-    clip_to(canvas->cr, view.box);
-    fill_shapes(canvas, &view, map->figure->shapes, shading->colour);
-    size_t layers[2] = {0}; /* of points and of polygons */
-    for (const WfShapes **overlay = map->overlays; overlay < map->overlays + map->overlay_count;
-         overlay++)
-        mark_shapes(canvas, &view, *overlay, layers[(*overlay)->polygons]++);
-    cairo_restore(canvas->cr);
-    draw_scale_bar(canvas, map, &view);
-    draw_legend(canvas->cr, &shading->legend,
-                (Box){box.x, box.y + map->height + SCALE_BAR_HEIGHT, width, 0});
-    if (map->bars && map->bars[panel].y.names.count) {
-        double height = fmin(box.height, 1.25 * bars_height(&map->bars[panel]));
-        draw_bars(canvas, &map->bars[panel],
-                  (Box){box.x + width + 8, box.y + (box.height - height) / 2, box.width - width - 8,
-                        height});
-    }
-}
-
-/* The table's columns on the shapes' rows. */
-static const WfTable *on_rows(WfCall *call, const WfKeys *keys, const WfTable *table,
-                              const uint32_t *rows)
-{
-    WfTable *moved = wf_table_new(call, keys);
-    for (size_t j = 0; j < table->width; j++)
-        wf_table_add_from(moved, table, &table->columns[j], rows);
-    return moved;
-}
-
-/* For each shape, the data's row: by id, or by the id of the larger area that it lies in. */
-static const uint32_t *match_rows(WfCall *call, const Args *a, const WfTable *places)
-{
-    if (!a->by)
-        return wf_keys_match(call, places->keys, a->data->keys);
-    const char *const *within = wf_table_text(call, places, a->by);
-    if (!within)
-        return NULL;
-    uint32_t *rows = WF_NEW(call, uint32_t, places->rows);
-    g_autoptr(GHashTable) index = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < a->data->rows; i++)
-        g_hash_table_insert(index, (void *)a->data->keys->id[i], GSIZE_TO_POINTER(i + 1));
-    for (size_t i = 0; i < places->rows; i++)
-        rows[i] =
-            within[i] ? GPOINTER_TO_UINT(g_hash_table_lookup(index, within[i])) - 1 : WF_NO_ROW;
-    return rows;
-}
-
-static bool note_unmatched(WfCall *call, const WfKeys *shapes, const WfKeys *data,
-                           const uint32_t *rows)
-{
-    uint32_t *drawn = WF_NEW(call, uint32_t, data->count);
-    for (size_t i = 0; i < data->count; i++)
-        drawn[i] = WF_NO_ROW;
-    for (uint32_t i = 0; i < shapes->count; i++)
-        if (rows[i] != WF_NO_ROW)
-            drawn[rows[i]] = i;
-    WfTexts grey = wf_keys_unmatched(call, shapes, rows),
-            lost = wf_keys_unmatched(call, data, drawn);
-    if (grey.count == shapes->count)
-        return wf_fail(call,
-                       "no id of the data (%s) is among those of the boundaries (%s); check "
-                       "the boundaries' id column",
-                       wf_list(call, lost, 3), wf_list(call, grey, 3));
-    if (grey.count)
-        wf_note(call, "drew in grey %s with no data: %s", wf_counted(call, grey.count, "area"),
-                wf_list(call, grey, IDS_NAMED));
-    if (lost.count)
-        wf_note(call, "could not draw %s with no boundary: %s",
-                wf_counted(call, lost.count, "area"), wf_list(call, lost, IDS_NAMED));
-    return true;
-}
-
-static bool is_named(const WfTable *places, size_t row, const char *name)
-{
-    bool named = g_str_equal(places->keys->id[row], name);
-    for (const WfColumn *c = places->columns; !named && c < places->columns + places->width; c++)
-        named = c->text && g_strcmp0(c->text[row], name) == 0;
-    return named;
-}
-
-/* What is zoomed to, or else all that has data. */
-static WfBox extent_shown(WfCall *call, const WfShapes *shapes, const WfTable *places,
-                          const uint32_t *rows, WfTexts zoom)
-{
-    WfBox extent = EMPTY_EXTENT;
-    for (size_t i = 0; i < shapes->rows && !zoom.count; i++)
-        if (rows[i] != WF_NO_ROW)
-            extent_include(&extent, shapes, i);
-    for (size_t z = 0; z < zoom.count; z++) {
-        size_t found = 0;
-        for (size_t i = 0; i < shapes->rows; i++)
-            if (is_named(places, i, zoom.item[z])) {
-                extent_include(&extent, shapes, i);
-                found++;
-            }
-        if (!found)
-            wf_fail(call, "cannot zoom to '%s': it is no area's id, nor a name in the %s",
-                    zoom.item[z], places == shapes->attributes ? "boundaries" : "lookup");
-    }
-    if (extent.low.x > extent.high.x)
-        wf_fail(call, "the areas to draw have no shapes");
-    return extent;
-}
 
 static void add_overlays(WfCall *call, Map *map, const Args *a, const WfShapes *base,
                          WfPoint middle)
@@ -189,12 +47,6 @@ static void add_bars(WfCall *call, Map *map, const Args *a)
     bars_align(map->bars, shown->width);
 }
 
-/* One map under a title needs no heading: its column is named by the legend. */
-static bool is_lone(const WfFigure *figure, const WfTable *shown)
-{
-    return figure->title && shown->width == 1;
-}
-
 /* Sets the figure's data and shadings. Other columns of the data give classes their names and hues.
  */
 static bool shade(WfCall *call, WfFigure *figure, const Args *a, const uint32_t *rows)
@@ -221,36 +73,11 @@ static bool shade(WfCall *call, WfFigure *figure, const Args *a, const uint32_t 
     for (size_t j = 0; j < shown->width; j++)
         shadings[j] =
             shade_column(call, figure, all, wf_table_find(all, shown->columns[j].name), &palette);
-    if (is_lone(figure, shown))
-        shadings->legend.title = column_title(figure, shown->columns);
     wf_keep(figure, figure->data = shown);
+    if (is_lone(figure))
+        shadings->legend.title = column_title(figure, shown->columns);
     figure->shadings = shadings;
     return !wf_failed(call);
-}
-
-static Page lay_out(Map *map, const Args *a)
-{
-    const WfFigure *figure = map->figure;
-    size_t count = figure->data->width;
-    size_t across = a->across   ? (size_t)a->across
-                    : map->bars ? 1
-                    : count > 4 ? 3
-                                : wf_min(count, 2);
-    double width = panel_width(figure, across) * (map->bars ? MAP_SHARE : 1);
-    double aspect =
-        (map->extent.high.y - map->extent.low.y) / (map->extent.high.x - map->extent.low.x);
-    map->height = width * fmin(fmax(aspect, 0.4), across > 1 || map->bars ? 1.25 : 1.1);
-    double height = map->height + SCALE_BAR_HEIGHT, *extra = WF_NEW(figure, double, count);
-    for (size_t j = 0; j < count; j++)
-        extra[j] = fmax(legend_height(&figure->shadings[j].legend, width),
-                        map->bars ? bars_height(&map->bars[j]) - height : 0);
-    return (Page){count,
-                  across,
-                  height,
-                  is_lone(figure, figure->data) ? NULL : column_titles(figure, figure->data).item,
-                  .draw = draw,
-                  .state = map,
-                  .extra_heights = extra};
 }
 
 static const WfShapes *locate(WfCall *call, const Args *a)
@@ -271,16 +98,13 @@ static bool run(WfCall *call, const void *args, void *results)
     const WfShapes *base = a->shapes ? a->shapes : locate(call, a);
     if (!base)
         return false;
-    if (base->rows > MOST_SHAPES)
-        return wf_fail(call, "a map takes at most %s shapes", wf_count(call, MOST_SHAPES));
     const WfTable *places = a->lookup ? on_rows(call, base->keys, a->lookup,
                                                 wf_keys_match(call, base->keys, a->lookup->keys))
                                       : base->attributes;
-    const uint32_t *rows = match_rows(call, a, places);
-    if (!rows || !note_unmatched(call, base->keys, a->data->keys, rows))
+    const uint32_t *rows = match_rows(call, places, a->by, a->data->keys);
+    if (!rows)
         return false;
     WfFigure *figure = FIGURE_BEGIN(call, a, results);
-    figure->dense = true;
     WfPoint middle = middle_of(base);
     wf_keep(figure, figure->shapes = project(call, base, middle));
     Map *map = WF_NEW(figure, Map, 1);
@@ -291,7 +115,7 @@ static bool run(WfCall *call, const void *args, void *results)
         return false;
     if (a->beside)
         add_bars(call, map, a);
-    return figure_finish(call, figure, lay_out(map, a));
+    return figure_finish(call, figure, map_page(map, (size_t)a->across));
 }
 
 const WfOp figure_map = {

@@ -55,7 +55,7 @@ static const WfTable *scores_of(WfCall *call, const Args *a)
 static void draw_notice(Canvas *canvas, const void *text, size_t panel, Box box)
 {
     (void)panel;
-    draw_text(canvas->cr, box.x, box.y + box.height / 2, text, (Pen){.colour = MUTED});
+    draw_text(canvas, box.x, box.y + box.height / 2, text, (Pen){.colour = MUTED});
 }
 
 static bool draw_nothing(WfCall *call, WfFigure *figure)
@@ -108,53 +108,48 @@ static WfPoint radar_at(const Radar *radar, Box box, size_t spoke, double z)
                      box.y + box.height / 2 - radius * cos(angle)};
 }
 
-static void trace_ring(cairo_t *cr, const Radar *radar, Box box, const double *z, double level)
+static WfMark ring_mark(WfCall *call, const Radar *radar, Box box, const double *z, double level,
+                        double width, WfColour colour)
 {
-    cairo_new_path(cr);
-    for (size_t s = 0; s < radar->spokes.count; s++) {
-        WfPoint at = radar_at(radar, box, s, z ? z[s] : level);
-        cairo_line_to(cr, at.x, at.y);
-    }
-    cairo_close_path(cr);
+    WfPoint *points = WF_NEW(call, WfPoint, radar->spokes.count);
+    for (size_t s = 0; s < radar->spokes.count; s++)
+        points[s] = radar_at(radar, box, s, z ? z[s] : level);
+    WfMark ring = path_mark(points, radar->spokes.count, width, colour);
+    ring.closed = true;
+    return ring;
 }
 
 static void draw_radar(Canvas *canvas, const void *state, size_t panel, Box box)
 {
     const Radar *radar = state;
-    cairo_t *cr = canvas->cr;
     WfPoint middle = radar_at(radar, box, 0, -radar->reach);
     for (size_t s = 0; s < radar->spokes.count; s++) {
         WfPoint tip = radar_at(radar, box, s, radar->reach),
                 end = radar_at(radar, box, s, 1.1 * radar->reach);
-        draw_line(cr, middle, tip, 0.4, GRID);
+        draw_line(canvas, middle, tip, 0.4, GRID);
         /* Labels are spaced evenly down each side, since the tips crowd at the top and bottom. */
         size_t side = (radar->spokes.count + 1) / 2,
                place = s < side ? s : radar->spokes.count - 1 - s;
         double y = middle.y + (((double)place + 0.5) / (double)side - 0.5) * (box.height - 8);
         double x = end.x + (s < side ? 3 : -3);
-        draw_line(cr, tip, (WfPoint){end.x, y}, 0.4, GRID);
-        draw_text(cr, x, y, radar->spokes.item[s],
+        draw_line(canvas, tip, (WfPoint){end.x, y}, 0.4, GRID);
+        draw_text(canvas, x, y, radar->spokes.item[s],
                   (Pen){s < side ? LEFT : RIGHT, 6, box.width / 2 - fabs(x - middle.x), MUTED});
     }
     const double *z = radar->z + panel * radar->spokes.count;
-    trace_ring(cr, radar, box, z, 0);
-    set_colour(cr, mix_colours(category_colour(panel), WHITE, 0.75));
-    cairo_fill(cr);
-    for (int ring = 1 - RINGS; ring <= RINGS; ring++) {
-        trace_ring(cr, radar, box, NULL, radar->reach * ring / RINGS);
-        set_colour(cr, ring ? GRID : MUTED);
-        cairo_set_line_width(cr, ring ? 0.4 : 0.7);
-        cairo_stroke(cr);
-    }
-    trace_ring(cr, radar, box, z, 0);
-    set_colour(cr, category_colour(panel));
-    cairo_set_line_width(cr, 1.3);
-    cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
-    cairo_stroke(cr);
+    WfMark outline = ring_mark(canvas->call, radar, box, z, 0, 1.3, category_colour(panel));
+    WfMark inside = outline;
+    inside.fill = mix_colours(outline.stroke, WHITE, 0.75);
+    inside.stroke_width = 0;
+    add_mark(canvas, inside);
+    for (int ring = 1 - RINGS; ring <= RINGS; ring++)
+        add_mark(canvas, ring_mark(canvas->call, radar, box, NULL, radar->reach * ring / RINGS,
+                                   ring ? 0.4 : 0.7, ring ? GRID : MUTED));
+    add_mark(canvas, outline);
     for (int ring = 0; ring <= RINGS; ring++) {
         double value = radar->reach * ring / RINGS;
         WfPoint at = radar_at(radar, box, 0, value);
-        draw_text(cr, middle.x, at.y, number_label(canvas->call, value, 3),
+        draw_text(canvas, middle.x, at.y, number_label(canvas->call, value, 3),
                   (Pen){CENTRE, 5.5, .colour = MUTED});
     }
 }

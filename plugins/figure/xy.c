@@ -1,9 +1,9 @@
 /* figure.scatter and figure.line: the same chart, with the points apart or joined. */
 #include <glib.h>
 
-#include "layer/chart.h"
+#include "series.h"
 
-enum { MOST_MARKERS = 40, MOST_SERIES = 48 };
+enum { MOST_SERIES = 48 };
 
 typedef struct {
     const WfTable *data, *curve;
@@ -15,130 +15,6 @@ typedef struct {
     PAGE_KEYS;
 } Args;
 
-typedef struct {
-    size_t count;
-    WfPoint *points;
-    WfColour colour;
-    const WfColour *colours;
-    bool joined, marked;
-} Series;
-
-typedef struct {
-    WfCall *call; /* while it is built */
-    WfFigure *figure;
-    Axis x, y;
-    size_t count, left_out;
-    Series *series;
-    WfLegend legend;
-    WfNumbers x_lines, y_lines;
-    bool diagonal;
-} Chart;
-
-static void draw_series(const Canvas *canvas, const Plot *plot, const Series *series)
-{
-    WfPoint *at = WF_NEW(canvas->call, WfPoint, series->count);
-    for (size_t i = 0; i < series->count; i++)
-        at[i] = plot_at(plot, series->points[i].x, series->points[i].y);
-    if (series->joined) {
-        WfPoint last = {INFINITY, INFINITY};
-        for (size_t i = 0; i < series->count; i++)
-            if (isnan(at[i].x))
-                cairo_new_sub_path(canvas->cr);
-            else if (hypot(at[i].x - last.x, at[i].y - last.y) > 0.2 || i + 1 == series->count) {
-                last = at[i];
-                cairo_line_to(canvas->cr, last.x, last.y);
-            }
-        set_colour(canvas->cr, series->colour);
-        cairo_set_line_width(canvas->cr, 1.3);
-        cairo_set_line_join(canvas->cr, CAIRO_LINE_JOIN_ROUND);
-        cairo_stroke(canvas->cr);
-    }
-    if (series->marked)
-        draw_dots(canvas, plot->box, at, series->count, series->colours, series->colour);
-    wf_release(canvas->call, at);
-}
-
-static void draw(Canvas *canvas, const void *state, size_t panel, Box box)
-{
-    (void)panel;
-    const Chart *chart = state;
-    cairo_t *cr = canvas->cr;
-    Plot plot = draw_axes(canvas, box, chart->x, chart->y);
-    clip_to(cr, plot.box);
-    for (size_t s = 0; s < chart->count; s++)
-        draw_series(canvas, &plot, &chart->series[s]);
-    for (const double *x = chart->x_lines.item; x < chart->x_lines.item + chart->x_lines.count; x++)
-        draw_rule(cr, &plot, (WfPoint){*x, plot.y.low}, (WfPoint){*x, plot.y.high});
-    for (const double *y = chart->y_lines.item; y < chart->y_lines.item + chart->y_lines.count; y++)
-        draw_rule(cr, &plot, (WfPoint){plot.x.low, *y}, (WfPoint){plot.x.high, *y});
-    double low = fmax(plot.x.low, plot.y.low), high = fmin(plot.x.high, plot.y.high);
-    if (chart->diagonal && low < high)
-        draw_rule(cr, &plot, (WfPoint){low, low}, (WfPoint){high, high});
-}
-
-static Series *add_series(Chart *chart, size_t room, WfColour colour)
-{
-    chart->series = wf_grow(chart->figure, chart->series, chart->count + 1, sizeof(Series));
-    chart->series[chart->count] = (Series){0, WF_NEW(chart->figure, WfPoint, room), colour};
-    return &chart->series[chart->count++];
-}
-
-static void add_point(Chart *chart, Series *series, double x, double y)
-{
-    bool shown = scale_shows(&chart->x.scale, x) && scale_shows(&chart->y.scale, y);
-    series->points[series->count++] = shown ? (WfPoint){x, y} : (WfPoint){NAN, NAN};
-    chart->left_out += !shown;
-    scale_include(&chart->x.scale, &x, shown);
-    scale_include(&chart->y.scale, &y, shown);
-}
-
-/* One line through the rows, from left to right; with `groups`, only through that group's. */
-static Series *add_line(Chart *chart, const double *x, const double *y, size_t rows,
-                        const char *const *groups, const char *group, WfColour colour)
-{
-    double *place = WF_NEW(chart->call, double, rows);
-    size_t members = 0;
-    for (size_t i = 0; i < rows; i++) {
-        place[i] = isnan(x[i]) ? INFINITY : x[i];
-        members += !groups || g_strcmp0(groups[i], group) == 0;
-    }
-    const uint32_t *order = wf_order(chart->call, place, rows);
-    Series *series = add_series(chart, members, colour);
-    for (const uint32_t *i = order; i < order + rows; i++)
-        if (!groups || g_strcmp0(groups[*i], group) == 0)
-            add_point(chart, series, x[*i], y[*i]);
-    series->joined = true;
-    series->marked = members <= MOST_MARKERS;
-    wf_release(chart->call, place);
-    wf_release(chart->call, order);
-    return series;
-}
-
-/* The least-squares line of the first series, straight on the page. */
-static void add_trend(Chart *chart)
-{
-    Series first = chart->series[0];
-    Scale across = scale_padded(chart->x.scale, 0), up = scale_padded(chart->y.scale, 0);
-    across.to = up.to = 1;
-    double n = 0, mean_x = 0, mean_y = 0, xx = 0, xy = 0;
-    for (const WfPoint *p = first.points; p < first.points + first.count; p++)
-        if (!isnan(p->x)) {
-            double x = scale_at(&across, p->x), y = scale_at(&up, p->y), dx = x - mean_x;
-            mean_x += dx / ++n;
-            mean_y += (y - mean_y) / n;
-            xx += dx * (x - mean_x);
-            xy += dx * (y - mean_y);
-        }
-    Series *line = add_series(chart, 2, diverging_colour(0));
-    line->joined = true;
-    for (int end = 0; end < 2 && xx > 0; end++) {
-        double share = mean_y + xy / xx * (end - mean_x);
-        line->points[line->count++] =
-            (WfPoint){end ? across.high : across.low, up.log ? up.low * pow(up.high / up.low, share)
-                                                             : up.low + share * (up.high - up.low)};
-    }
-}
-
 /* The named column; else the ids, as numbers if they all are, or as names along the axis. */
 static const double *x_values(Chart *chart, const WfTable *table, const char *name)
 {
@@ -146,9 +22,10 @@ static const double *x_values(Chart *chart, const WfTable *table, const char *na
         const WfColumn *column = number_column(chart->call, table, name);
         if (column && !chart->x.title)
             chart->x.title = column_title(chart->figure, column);
+        wf_keep(chart->figure, table);
         return column ? column->numbers : NULL;
     }
-    double *x = WF_NEW(chart->call, double, table->rows);
+    double *x = WF_NEW(chart->figure, double, table->rows);
     bool numbers = true;
     for (size_t i = 0; i < table->rows && numbers; i++)
         numbers = wf_number_parse(table->keys->id[i], &x[i]);
@@ -200,13 +77,9 @@ static void add_data(Chart *chart, const Args *a, const double *x, const WfTable
             add_groups(chart, x, y, a->data, by, shading.colour);
         else if (joined)
             add_line(chart, x, y, ys->rows, NULL, NULL, category_colour(j));
-        if (joined)
-            continue;
-        Series *series = add_series(chart, ys->rows, category_colour(j));
-        series->marked = true;
-        series->colours = shading.colour;
-        for (size_t i = 0; i < ys->rows; i++)
-            add_point(chart, series, x[i], y[i]);
+        else
+            add_series(chart, (Series){ys->rows, x, y, category_colour(j), shading.colour,
+                                       .marked = true});
     }
 }
 
@@ -249,12 +122,11 @@ static bool run(WfCall *call, const void *args, void *results)
     const WfTable *ys = x ? figure_columns(call, figure, a->data, a->y, true) : NULL;
     if (!ys)
         return false;
-    for (size_t i = 0; i < ys->rows; i++)
-        chart->x.scale.whole &= !(x[i] > floor(x[i]));
+    for (size_t i = 0; i < ys->rows && chart->x.scale.whole; i++)
+        chart->x.scale.whole = !(x[i] > floor(x[i]));
     if (!chart->y.title && ys->width == 1)
         chart->y.title = column_title(figure, ys->columns);
     add_data(chart, a, x, ys, joined);
-    figure->dense = !joined && ys->rows * ys->width > MOST_SPARSE_MARKS;
     if (chart->left_out)
         wf_note(call, "left out %s with a missing value%s",
                 wf_counted(call, chart->left_out, "point"),
@@ -269,7 +141,7 @@ static bool run(WfCall *call, const void *args, void *results)
     return figure_finish(call, figure,
                          (Page){.panel_height = fmax(figure->width * (joined ? 0.45 : 0.66), 130),
                                 .legend = chart->legend,
-                                .draw = draw,
+                                .draw = draw_chart,
                                 .state = chart});
 }
 

@@ -1,6 +1,5 @@
 /* Packs maps for explorer.js. Each part is gzipped into its own element: a description in JSON,
  * the geometry, then each column's colours and numbers. No text of the input meets the markup. */
-#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -149,16 +148,7 @@ static void add_columns(Explorer *e, const WfFigure *figure, size_t *room)
 static void compress(void *context, WfRange range)
 {
     const Explorer *e = context;
-    Bytes *part = &e->parts[range.begin];
-    size_t room = libdeflate_gzip_compress_bound(NULL, part->size);
-    uint8_t *packed = WF_NEW(e->call, uint8_t, room);
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
-    if (compressor)
-        *part = (Bytes){packed,
-                        libdeflate_gzip_compress(compressor, part->data, part->size, packed, room)};
-    else
-        wf_fail(e->call, "there is no memory left to compress the map");
-    libdeflate_free_compressor(compressor);
+    e->parts[range.begin] = deflated(e->call, e->parts[range.begin], GZIP);
 }
 
 static void put_explorer(const Report *report, Explorer *e)

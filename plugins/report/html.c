@@ -47,13 +47,19 @@ static void put_opening(const Report *report, bool maps)
 
 static void put_figure(const Report *report, const WfFigure *figure, const char *heading)
 {
-    double dpi = fmin(DPI, 72 * MOST_SIDE / fmax(figure->width, figure->height));
-    put(report, "<figure><img alt=\"%s\" width=\"%ld\" src=\"data:image/%s;base64,",
-        figure->title ? figure->title : heading, lround(figure->width * CSS_PIXELS_PER_POINT),
-        figure->dense ? "png" : "svg+xml");
-    put_base64(report, figure->dense ? figure_as_png(report->call, figure, dpi)
-                                     : figure_as_svg(report->call, figure));
-    put(report, "\"><figcaption>%s</figcaption></figure>\n",
+    double per_point = fmin(DPI / 72, MOST_SIDE / fmax(figure->width, figure->height));
+    WfDrawing drawing = {per_point};
+    figure->draw(report->call, figure->state, &drawing);
+    Bytes svg = drawing_as_svg(report->call, &drawing, (WfPoint){figure->width, figure->height});
+    for (size_t m = drawing.count; m-- > 0;)
+        if (drawing.marks[m].pixels)
+            wf_release(report->call, drawing.marks[m].pixels);
+    put(report,
+        "<figure><div class=\"picture\" role=\"group\" aria-label=\"%s\" style=\"width: %ldpx\">",
+        figure->title ? figure->title : heading, lround(figure->width * CSS_PIXELS_PER_POINT));
+    if (svg.size)
+        fwrite(svg.data, svg.size, 1, report->file);
+    put(report, "</div><figcaption>%s</figcaption></figure>\n",
         figure->caption ? figure->caption : "");
 }
 
@@ -115,7 +121,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp write_html = {
     .name = "write.html",
-    .revision = 1,
+    .revision = 2,
     .summary = "Writes the report: one page that works offline.",
     .details = "Every run ends with it. It shows what the workflow lists under `report`.",
     .example = "# report.html is written without being listed",

@@ -14,7 +14,8 @@ typedef struct {
 
 extern const char leaflet_js[], leaflet_css[], report_css[], explorer_js[];
 
-/* Writes markup with every argument escaped. Nothing from the input is written any other way. */
+/* Writes markup with every argument escaped. Apart from the lettering of figures, which
+ * drawing_as_svg escapes, nothing from the input is written any other way. */
 void put(const Report *report, const char *format, ...) WF_PRINTF(2, 3);
 void put_base64(const Report *report, Bytes bytes);
 void put_table(const Report *report, const WfTable *table, const char *name);

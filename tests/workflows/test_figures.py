@@ -1,7 +1,9 @@
 """Figures, judged by their pixels."""
 
+import base64
 import colorsys
 import json
+import re
 import shutil
 import struct
 import xml.etree.ElementTree as ET
@@ -25,7 +27,11 @@ def pixels(path):
     width, height = struct.unpack(">II", chunks[b"IHDR"][:8])
     rows = np.frombuffer(zlib.decompress(chunks[b"IDAT"]), np.uint8).reshape(height, -1)
     assert set(rows[:, 0]) == {2}, "only the Up filter is decoded here"
-    return rows[:, 1:].cumsum(0, dtype=np.uint8).reshape(height, width, 3) @ [1 << 16, 1 << 8, 1]
+    return rows[:, 1:].cumsum(0, dtype=np.uint8).reshape(height, width, -1)[..., :3] @ [
+        1 << 16,
+        1 << 8,
+        1,
+    ]
 
 
 def patch(image, colour):
@@ -82,6 +88,15 @@ def test_areas_without_data_are_grey_and_both_kinds_of_mismatch_are_counted(ward
     assert patch(run.image, GREY)["area"] == pytest.approx(patch(run.image, RED)["area"], rel=0.02)
     assert "drew in grey 1 area with no data: b" in run.stderr
     assert "could not draw 2 areas with no boundary: y, z" in run.stderr
+
+
+@pytest.mark.parametrize(("with_data", "shown"), [(10, True), (2, False)])
+def test_the_map_fits_its_data_unless_few_shapes_lack_any(wardflow, with_data, shown):
+    in_a_row(wardflow, "abcdefghijk")
+    table = "id,v\n" + "".join(f"{key},x\n" for key in "abcdefghij"[:with_data])
+    image = draw(wardflow, "map", table).image
+    share = (image[:-100] == GREY).sum() / (image[:-100] == FIRST).sum() * with_data
+    assert share == pytest.approx(1 if shown else 0, abs=0.05)
 
 
 def test_holes_are_left_open_and_every_part_is_filled(wardflow):
@@ -213,10 +228,69 @@ def test_a_crowd_darkens_a_lone_point_shows_and_threads_change_no_byte(wardflow)
         assert (one.out / name).stat().st_size < 1e6
 
 
+def test_a_long_line_keeps_its_one_spike(wardflow):
+    y = np.zeros(50_000)
+    y[31_337] = 1
+    table = wardflow.write_table("line.csv", np.c_[np.arange(len(y)), y]).read_text()
+    run = draw(wardflow, "line", table, "x: x1, y: x2")
+    assert patch(run.image, FIRST)["height"] > 0.7 * run.image.shape[0]
+    assert (run.out / "it.svg").stat().st_size < 1e5
+
+
+def test_a_heat_map_of_many_cells_puts_each_in_its_place(wardflow):
+    cells = np.zeros((100, 60))
+    cells[:50, :15], cells[50:, 30:] = -1, 1
+    image = draw(wardflow, "heatmap", wardflow.write_table("grid.csv", cells).read_text()).image
+    red, blue = patch(image, RED), patch(image, BLUE)
+    assert blue["area"] / red["area"] == pytest.approx(2, rel=0.02)
+    assert red["x"] < blue["x"]
+    assert red["y"] < blue["y"]
+
+
+def test_an_overlay_of_many_points_is_still_an_outline(wardflow):
+    in_a_row(wardflow, "a")
+    turn = np.linspace(0, 2 * np.pi, 60_000)
+    ring = (0.5 + 0.25 * np.c_[np.cos(turn), np.sin(turn)]).round(9).tolist()
+    write_shapes(wardflow, {"estate": [[ring]]}, "estate.geojson")
+    more = "estate: {use: read.shapes, path: estate.geojson, id: id}"
+    image = draw(wardflow, "map", "id,v\na,x\n", "overlays: [estate]", more=more).image
+    outside = patch(image, FIRST)
+    assert outside["area"] / outside["width"] ** 2 == pytest.approx(1 - np.pi / 16, rel=0.02)
+
+
+def svg_words(run):
+    return [element.text for element in ET.parse(run.out / "it.svg").iterfind(".//{*}text")]
+
+
+def test_long_names_lose_whole_words_and_any_script_survives(wardflow):
+    long = "First " + "middle " * 40 + "last"
+    words = svg_words(draw(wardflow, "bar", f"id,v\n{long},1\n東京 Ελλάδα\x01!,2\n"))
+    assert "東京 Ελλάδα !" in words
+    assert any(re.fullmatch("First( middle)+…(middle )+last", word) for word in words)
+
+
+def test_an_svg_holds_the_pixels_that_the_png_shows(wardflow):
+    table = wardflow.write_table("grid.csv", np.kron([[-1, 1]], np.ones((100, 30)))).read_text()
+    (image,) = ET.parse(draw(wardflow, "heatmap", table).out / "it.svg").iterfind(".//{*}image")
+    file = base64.b64decode(image.get("{http://www.w3.org/1999/xlink}href").partition(",")[2])
+    (wardflow.folder / "inner.png").write_bytes(file)
+    inner = pixels(wardflow.folder / "inner.png")
+    assert (inner[0, 0], inner[-1, -1]) == (RED, BLUE)
+    assert inner.shape[1] == pytest.approx(float(image.get("width")) * 300 / 72, abs=0.1)
+
+
+def test_only_png_and_pdf_load_cairo(wardflow, city):
+    wardflow.env["LD_DEBUG"] = "files"
+    plain = wardflow.run("diffusion-map", data=city / "census.csv")
+    assert (plain.out / "report.html").read_text().count("<figure>") == 2
+    assert "libcairo" not in plain.stderr
+    assert "libcairo" in draw(wardflow, "bar", "id,v\na,1\n").stderr
+
+
 def test_names_stay_text_in_svg(wardflow):
     run = draw(wardflow, "bar", "id,<script>&\n</svg><b>,1\n", 'title: "<i>&amp"')
     tags = {element.tag.partition("}")[2] for element in ET.parse(run.out / "it.svg").iter()}
-    assert "path" in tags
+    assert {"</svg><b>", "<i>&amp", "<script>&"} <= set(svg_words(run))
     assert not tags & {"script", "b", "i"}
     assert (run.out / "it.pdf").read_bytes().startswith(b"%PDF")
 

@@ -121,7 +121,8 @@ def test_names_and_ids_stay_text(wardflow, browser):
     for selector in ("h1", "h2", "figcaption", "option", ".readout caption", ".scroll td"):
         assert browser.one(selector).text == NASTY
     assert NASTY in browser.one(".legend").text
-    assert len(browser.all("img")) == 1
+    assert browser.one("figure text").text == NASTY
+    assert not browser.all("img")
     assert_quiet(browser, report)
 
 

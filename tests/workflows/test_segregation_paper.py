@@ -2,7 +2,6 @@
 
 import csv
 import gzip
-import re
 
 import pytest
 from numpy.testing import assert_allclose
@@ -159,7 +158,7 @@ def test_caterpillars_keep_the_tails_and_the_breaks_and_name_lone_places(wardflo
             """,
             "ranked.svg: ranked",
         )
-        return re.sub(r"(surface|source-)\d+", "", (done.out / "ranked.svg").read_text())
+        return (done.out / "ranked.svg").read_text()
 
     # Ranks 51 to 80 each fall by 1/2, and the others by 1/64. Only the first stands alone.
     residuals = [40] + [20 - k / 64 - min(max(k - 49, 0), 30) / 2 for k in range(1, 200)]

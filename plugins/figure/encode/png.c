@@ -1,13 +1,19 @@
 /* Cairo's own PNG writer tries every filter and compresses hard, which takes far longer than the
- * drawing. This one uses one filter and libdeflate. */
+ * drawing. This one uses one filter and a quick compressor. */
 #include "encode.h"
 
 #include <arpa/inet.h>
-#include <cairo.h>
-#include <libdeflate.h>
+#include <isa-l/crc.h>
 #include <string.h>
 
-enum { MOST_SIDE = 32767, MOST_PIXELS = 200000000, FILTER_UP = 2, TRUE_COLOUR = 2, FRAMING = 128 };
+enum { FILTER_UP = 2, TRUE_COLOUR = 2, WITH_ALPHA = 6, FRAMING = 128, BAND = 64, RUN = 16 };
+#define POINTS_PER_METRE (72 / 0.0254)
+
+typedef struct {
+    const uint32_t *pixels, *blank; /* the second is the row above the first */
+    size_t width, channels;
+    uint8_t *rows; /* zeros to begin with */
+} Job;
 
 static uint8_t *put_number(uint8_t *at, uint32_t number)
 {
@@ -19,76 +25,68 @@ static uint8_t *put_number(uint8_t *at, uint32_t number)
 static uint8_t *close_chunk(uint8_t *at, const char *type, size_t size)
 {
     memcpy(put_number(at, (uint32_t)size), type, 4);
-    return put_number(at + 8 + size, libdeflate_crc32(0, at + 4, size + 4));
+    return put_number(at + 8 + size, crc32_gzip_refl(0, at + 4, size + 4));
 }
 
-/* Each row of the file is shorter than the image's, so it can take the image's place. */
-static size_t filter_rows(WfCall *call, uint32_t *pixels, size_t width, size_t height)
+static uint32_t unmultiplied(uint32_t pixel)
 {
-    uint32_t *above = WF_NEW(call, uint32_t, width), *row = WF_NEW(call, uint32_t, width);
-    uint8_t *out = (uint8_t *)pixels;
-    for (size_t y = 0; y < height; y++) {
-        memcpy(row, pixels + y * width, width * sizeof *row);
+    uint32_t alpha = pixel >> 24;
+    if (alpha == 0 || alpha == 0xff)
+        return pixel;
+    float scale = 255 / (float)alpha;
+    uint32_t plain = alpha << 24;
+    for (int shift = 0; shift <= 16; shift += 8)
+        plain |= (uint32_t)wf_min((size_t)((float)(pixel >> shift & 0xff) * scale), 0xff) << shift;
+    return plain;
+}
+
+static void put_change(uint8_t *out, uint32_t pixel, uint32_t above, size_t channels)
+{
+    if (channels == 4) {
+        pixel = unmultiplied(pixel);
+        above = unmultiplied(above);
+        out[3] = (uint8_t)((pixel >> 24) - (above >> 24));
+    }
+    out[0] = (uint8_t)((pixel >> 16) - (above >> 16));
+    out[1] = (uint8_t)((pixel >> 8) - (above >> 8));
+    out[2] = (uint8_t)(pixel - above);
+}
+
+static void filter_rows(void *context, WfRange band)
+{
+    const Job job = *(const Job *)context;
+    for (size_t y = band.begin; y < band.end; y++) {
+        const uint32_t *row = job.pixels + y * job.width, *above = y ? row - job.width : job.blank;
+        uint8_t *out = job.rows + y * (job.width * job.channels + 1);
         *out++ = FILTER_UP;
-        if (memcmp(row, above, width * sizeof *row) == 0) {
-            out = (uint8_t *)memset(out, 0, 3 * width) + 3 * width;
-            continue;
+        for (size_t first = 0; first < job.width; first += RUN) {
+            size_t end = wf_min(first + RUN, job.width);
+            if (end - first == RUN && !memcmp(row + first, above + first, RUN * sizeof *row))
+                continue;
+            for (size_t x = first; x < end; x++)
+                put_change(out + x * job.channels, row[x], above[x], job.channels);
         }
-        for (size_t x = 0; x < width; x++)
-            for (int shift = 16; shift >= 0; shift -= 8)
-                *out++ = (uint8_t)((row[x] >> shift) - (above[x] >> shift));
-        uint32_t *spare = above;
-        above = row;
-        row = spare;
     }
-    return (size_t)(out - (uint8_t *)pixels);
 }
 
-static Bytes encode(WfCall *call, uint32_t *pixels, uint32_t width, uint32_t height, double dpi)
+Bytes pixels_as_png(WfCall *call, const uint32_t *pixels, size_t width, size_t height, bool opaque,
+                    double pixels_per_point)
 {
-    size_t size = filter_rows(call, pixels, width, height);
-    size_t room = libdeflate_zlib_compress_bound(NULL, size);
-    uint8_t *file = WF_NEW(call, uint8_t, room + FRAMING);
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
-    if (!compressor) {
-        wf_fail(call, "there is no memory left to compress a picture");
-        return (Bytes){0};
-    }
+    size_t channels = opaque ? 3 : 4, size = (width * channels + 1) * height;
+    Job job = {pixels, WF_NEW(call, uint32_t, width), width, channels, WF_NEW(call, uint8_t, size)};
+    wf_parallel(call, height, BAND, filter_rows, &job);
+    Bytes packed = deflated(call, (Bytes){job.rows, size}, ZLIB);
+    uint8_t *file = WF_NEW(call, uint8_t, packed.size + FRAMING);
     uint8_t *at = mempcpy(file, "\x89PNG\r\n\x1a\n", 8);
-    memcpy(put_number(put_number(at + 8, width), height), (uint8_t[]){8, TRUE_COLOUR}, 2);
+    memcpy(put_number(put_number(at + 8, (uint32_t)width), (uint32_t)height),
+           (uint8_t[]){8, opaque ? TRUE_COLOUR : WITH_ALPHA}, 2);
     at = close_chunk(at, "IHDR", 13);
-    uint32_t per_metre = (uint32_t)lround(dpi / 0.0254);
+    uint32_t per_metre = (uint32_t)lround(pixels_per_point * POINTS_PER_METRE);
     *put_number(put_number(at + 8, per_metre), per_metre) = 1;
     at = close_chunk(at, "pHYs", 9);
-    at = close_chunk(at, "IDAT", libdeflate_zlib_compress(compressor, pixels, size, at + 8, room));
-    at = close_chunk(at, "IEND", 0);
-    libdeflate_free_compressor(compressor);
+    memcpy(at + 8, packed.data, packed.size);
+    at = close_chunk(close_chunk(at, "IDAT", packed.size), "IEND", 0);
+    wf_release(call, packed.data);
+    wf_release(call, job.rows);
     return (Bytes){file, (size_t)(at - file)};
-}
-
-Bytes figure_as_png(WfCall *call, const WfFigure *figure, double dpi)
-{
-    double width = ceil(figure->width * dpi / 72), height = ceil(figure->height * dpi / 72);
-    if (!(fmin(width, height) > 1 && fmax(width, height) <= MOST_SIDE &&
-          width * height <= MOST_PIXELS)) {
-        wf_fail(call,
-                "a picture of %.0f x %.0f pixels is past the limit of %d a side and %s in all; "
-                "lower the dpi, or draw fewer panels",
-                width, height, MOST_SIDE, wf_count(call, MOST_PIXELS));
-        return (Bytes){0};
-    }
-    size_t size = (size_t)(width * height) * sizeof(uint32_t);
-    void *pixels = memset(wf_alloc(call, size, 1), 0xff, size);
-    cairo_surface_t *image = cairo_image_surface_create_for_data(
-        pixels, CAIRO_FORMAT_RGB24, (int)width, (int)height, 4 * (int)width);
-    cairo_t *cr = cairo_create(image);
-    cairo_scale(cr, dpi / 72, dpi / 72);
-    figure->draw(call, figure->state, cr);
-    if (cairo_status(cr))
-        wf_fail(call, "cannot draw: %s", cairo_status_to_string(cairo_status(cr)));
-    cairo_destroy(cr);
-    cairo_surface_destroy(image);
-    Bytes file = encode(call, pixels, (uint32_t)width, (uint32_t)height, dpi);
-    wf_release(call, pixels);
-    return file;
 }

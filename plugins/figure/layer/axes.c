@@ -43,28 +43,27 @@ static const char *shortened(WfCall *call, const char *name, double room)
 static void draw_y(const Canvas *canvas, const Plot *plot, WfTexts names, const Ticks *ticks,
                    double room)
 {
-    cairo_t *cr = canvas->cr;
     Box box = plot->box;
     for (size_t i = 0; i < names.count; i += stride(names, box.height))
-        draw_text(cr, box.x - GAP, scale_at(&plot->y, (double)i),
+        draw_text(canvas, box.x - GAP, scale_at(&plot->y, (double)i),
                   shortened(canvas->call, names.item[i], room), (Pen){RIGHT, .most_width = room});
     for (size_t i = 0; i < ticks->count; i++) {
         double y = scale_at(&plot->y, ticks->value[i]);
-        draw_line(cr, (WfPoint){box.x, y}, (WfPoint){box.x + box.width, y}, 0.5, GRID);
-        draw_line(cr, (WfPoint){box.x - TICK, y}, (WfPoint){box.x, y}, 0.6, MUTED);
-        draw_text(cr, box.x - GAP, y, ticks->label[i], (Pen){RIGHT});
+        draw_line(canvas, (WfPoint){box.x, y}, (WfPoint){box.x + box.width, y}, 0.5, GRID);
+        draw_line(canvas, (WfPoint){box.x - TICK, y}, (WfPoint){box.x, y}, 0.6, MUTED);
+        draw_text(canvas, box.x - GAP, y, ticks->label[i], (Pen){RIGHT});
     }
     if (ticks->count)
-        draw_line(cr, (WfPoint){box.x, box.y}, (WfPoint){box.x, box.y + box.height}, 0.6, MUTED);
+        draw_line(canvas, (WfPoint){box.x, box.y}, (WfPoint){box.x, box.y + box.height}, 0.6,
+                  MUTED);
 }
 
 static void draw_x(const Canvas *canvas, const Plot *plot, WfTexts names, double upright_room)
 {
-    cairo_t *cr = canvas->cr;
     Box box = plot->box;
     double base = box.y + box.height, middle = base + TICK + LINE_HEIGHT / 2;
     for (size_t i = 0; i < names.count; i += stride(names, box.width))
-        draw_text(cr, scale_at(&plot->x, (double)i), upright_room ? base + GAP : middle,
+        draw_text(canvas, scale_at(&plot->x, (double)i), upright_room ? base + GAP : middle,
                   names.item[i],
                   upright_room ? (Pen){RIGHT, .most_width = upright_room, .upwards = true}
                                : (Pen){CENTRE});
@@ -74,14 +73,14 @@ static void draw_x(const Canvas *canvas, const Plot *plot, WfTexts names, double
     double free_from = -INFINITY;
     for (size_t i = 0; i < ticks.count; i++) {
         double x = scale_at(&plot->x, ticks.value[i]), half = text_width(ticks.label[i]) / 2;
-        draw_line(cr, (WfPoint){x, box.y}, (WfPoint){x, base}, 0.5, GRID);
-        draw_line(cr, (WfPoint){x, base}, (WfPoint){x, base + TICK}, 0.6, MUTED);
+        draw_line(canvas, (WfPoint){x, box.y}, (WfPoint){x, base}, 0.5, GRID);
+        draw_line(canvas, (WfPoint){x, base}, (WfPoint){x, base + TICK}, 0.6, MUTED);
         if (x - half < free_from)
             continue;
-        draw_text(cr, x, middle, ticks.label[i], (Pen){CENTRE});
+        draw_text(canvas, x, middle, ticks.label[i], (Pen){CENTRE});
         free_from = x + half + GAP;
     }
-    draw_line(cr, (WfPoint){box.x, base}, (WfPoint){box.x + box.width, base}, 0.6, MUTED);
+    draw_line(canvas, (WfPoint){box.x, base}, (WfPoint){box.x + box.width, base}, 0.6, MUTED);
 }
 
 Plot draw_axes(const Canvas *canvas, Box box, Axis x, Axis y)
@@ -104,20 +103,20 @@ Plot draw_axes(const Canvas *canvas, Box box, Axis x, Axis y)
     plot.y.to = y.names.count ? base : top;
     draw_x(canvas, &plot, x.names, upright);
     draw_y(canvas, &plot, y.names, &ticks, beside);
-    draw_text(canvas->cr, plot.box.x + width / 2, box.y + box.height - LINE_HEIGHT / 2, x.title,
+    draw_text(canvas, plot.box.x + width / 2, box.y + box.height - LINE_HEIGHT / 2, x.title,
               (Pen){CENTRE, .most_width = width});
-    draw_text(canvas->cr, box.x + LINE_HEIGHT / 2, (top + base) / 2, y.title,
+    draw_text(canvas, box.x + LINE_HEIGHT / 2, (top + base) / 2, y.title,
               (Pen){CENTRE, .most_width = plot.box.height, .upwards = true});
     return plot;
 }
 
-void draw_rule(cairo_t *cr, const Plot *plot, WfPoint from, WfPoint to)
+void draw_rule(const Canvas *canvas, const Plot *plot, WfPoint from, WfPoint to)
 {
     from = plot_at(plot, from.x, from.y);
     to = plot_at(plot, to.x, to.y);
     if (!isfinite(from.x + from.y + to.x + to.y))
         return;
-    cairo_set_dash(cr, (double[]){3, 2}, 2, 0);
-    draw_line(cr, from, to, 0.7, MUTED);
-    cairo_set_dash(cr, NULL, 0, 0);
+    WfMark rule = line_mark(canvas, from, to, 0.7, MUTED);
+    rule.dashed = true;
+    add_mark(canvas, rule);
 }

@@ -2,7 +2,6 @@
  * Lengths are in points, and y runs down the page. histogram.c is a short example. */
 #pragma once
 
-#include <cairo.h>
 #include <wardflow/plugin.h>
 
 typedef struct {
@@ -11,18 +10,39 @@ typedef struct {
 
 typedef struct {
     WfCall *call;
-    cairo_t *cr;
-    void *memo; /* for the panels of one drawing to share; starts NULL */
+    WfDrawing *drawing;
+    const void *memo; /* for the panels of one drawing to share; starts NULL */
 } Canvas;
+
+/* ---- marks.c ---- */
+
+void add_mark(const Canvas *canvas, WfMark mark);
+WfMark box_mark(WfMarkKind kind, Box box, WfColour fill);
+WfMark path_mark(const WfPoint *points, size_t count, double width, WfColour colour);
+WfMark line_mark(const Canvas *canvas, WfPoint from, WfPoint to, double width, WfColour colour);
+
+void fill_box(const Canvas *canvas, Box box, WfColour colour);
+void draw_line(const Canvas *canvas, WfPoint from, WfPoint to, double width, WfColour colour);
+
+/* Until the panel ends, or until clip_to(canvas, (Box){0}). */
+void clip_to(const Canvas *canvas, Box box);
+
+/* Pixels laid over a box, for marks too many to draw one by one. They match those of a PNG, and
+ * are of print quality in SVG and PDF. */
+typedef struct {
+    Box box; /* grown to whole pixels */
+    double per_point;
+    size_t width, height;
+    uint32_t *pixels; /* premultiplied ARGB */
+} Raster;
+
+/* Adds clear pixels to the drawing, to fill in. */
+Raster raster_new(const Canvas *canvas, Box box);
 
 /* ---- colour.c ---- */
 
 enum { INK = 0x222222, MUTED = 0x666666, GRID = 0xe6e6e6, WHITE = 0xffffff, NO_DATA = 0xb3b3b3 };
 
-void set_colour(cairo_t *cr, WfColour colour);
-void fill_box(cairo_t *cr, Box box, WfColour colour);
-void clip_to(cairo_t *cr, Box box);
-void draw_line(cairo_t *cr, WfPoint from, WfPoint to, double width, WfColour colour);
 WfColour mix_colours(WfColour a, WfColour b, double share_of_b);
 WfColour readable_on(WfColour background);
 
@@ -46,8 +66,8 @@ typedef struct {
     bool bold, upwards;
 } Pen;
 
-/* One line of plain text, centred on y. Only from the main thread. */
-void draw_text(cairo_t *cr, double x, double y, const char *text, Pen pen);
+/* One line of plain text, centred on y. */
+void draw_text(const Canvas *canvas, double x, double y, const char *text, Pen pen);
 double text_width(const char *text);
 
 /* Its label, or else its name, as the owner's. */
@@ -66,7 +86,11 @@ typedef struct {
 #define EMPTY_SCALE ((Scale){.low = INFINITY, .high = -INFINITY})
 
 /* False for a missing or infinite value, and on a log scale for one that is not positive. */
-bool scale_shows(const Scale *scale, double value);
+static inline bool scale_shows(const Scale *scale, double value)
+{
+    return fabs(value) <= 1e300 && (value > 0 || !scale->log);
+}
+
 void scale_include(Scale *scale, const double *values, size_t count);
 
 /* Leaves that share of the range spare at each end, and widens an empty range or a single value. */
@@ -114,14 +138,14 @@ Plot draw_axes(const Canvas *canvas, Box box, Axis x, Axis y);
 WfPoint plot_at(const Plot *plot, double x, double y);
 
 /* A dashed reference line between two points of the data. */
-void draw_rule(cairo_t *cr, const Plot *plot, WfPoint from, WfPoint to);
+void draw_rule(const Canvas *canvas, const Plot *plot, WfPoint from, WfPoint to);
 
 /* ---- legend.c ---- */
 
 /* The label is copied. */
 void legend_add(const void *owner, WfLegend *legend, const char *label, WfColour colour);
 double legend_height(const WfLegend *legend, double width);
-void draw_legend(cairo_t *cr, const WfLegend *legend, Box box);
+void draw_legend(const Canvas *canvas, const WfLegend *legend, Box box);
 
 /* ---- shading.c ---- */
 
@@ -144,31 +168,20 @@ WfShading shade_column(WfCall *call, const void *owner, const WfTable *table,
 WfShading shade_diverging(const void *owner, const double *x, size_t count, double centre,
                           double reach);
 
-/* ---- raster.c ---- */
-
-/* Pixels laid over a box, for marks too many to draw one by one. They match those of a PNG, and
- * are of print quality in SVG and PDF. */
-typedef struct {
-    Box box; /* grown to whole pixels */
-    double per_point;
-    size_t width, height;
-    uint32_t *pixels; /* premultiplied ARGB, clear to begin with */
-} Raster;
-
-bool is_vector(cairo_t *cr);
-Raster raster_new(const Canvas *canvas, Box box);
-void raster_paint(const Canvas *canvas, Raster raster); /* and frees it */
-
 /* ---- dots.c ---- */
 
-/* Dots at places on the page, sized by their number; those at NaN are left out. Without `colours`,
- * all take `colour`, and darken where they crowd. */
-void draw_dots(const Canvas *canvas, Box box, const WfPoint *at, size_t count,
-               const WfColour *colours, WfColour colour);
+/* Without `colours`, all take `colour`, and darken where they crowd. */
+typedef struct {
+    const WfPoint *at; /* on the page; those at NaN are left out */
+    size_t count;
+    const WfColour *colours;
+    WfColour colour;
+} Dots;
+
+/* Sized by their number. */
+void draw_dots(const Canvas *canvas, Box box, Dots dots);
 
 /* ---- page.c ---- */
-
-enum { MOST_SPARSE_MARKS = 1000 }; /* a figure with more sets `dense` */
 
 /* The keys that every figure has: put PAGE_KEYS in its Args, and PAGE_PARAMS in its WF_ARGS. */
 #define PAGE_KEYS                                                                                  \

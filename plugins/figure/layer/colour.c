@@ -17,33 +17,6 @@ static double channel(WfColour colour, int shift)
     return (colour >> shift & 0xff) / 255.0;
 }
 
-void set_colour(cairo_t *cr, WfColour colour)
-{
-    cairo_set_source_rgb(cr, channel(colour, 16), channel(colour, 8), channel(colour, 0));
-}
-
-void fill_box(cairo_t *cr, Box box, WfColour colour)
-{
-    set_colour(cr, colour);
-    cairo_rectangle(cr, box.x, box.y, box.width, box.height);
-    cairo_fill(cr);
-}
-
-void clip_to(cairo_t *cr, Box box)
-{
-    cairo_rectangle(cr, box.x, box.y, box.width, box.height);
-    cairo_clip(cr);
-}
-
-void draw_line(cairo_t *cr, WfPoint from, WfPoint to, double width, WfColour colour)
-{
-    set_colour(cr, colour);
-    cairo_set_line_width(cr, width);
-    cairo_move_to(cr, from.x, from.y);
-    cairo_line_to(cr, to.x, to.y);
-    cairo_stroke(cr);
-}
-
 WfColour mix_colours(WfColour a, WfColour b, double share_of_b)
 {
     WfColour mixed = 0, share = (WfColour)(256 * share_of_b);

@@ -1,101 +1,146 @@
 #include <glib.h>
+#include <string.h>
 
 #include "chart.h"
 
-enum { MOST_CIRCLES = 300, MOST_VECTOR_CIRCLES = 2000, BAND = 64, RIMMED_RADIUS = 3 };
+enum { MOST_CIRCLES = 300, MOST_EDITABLE_CIRCLES = 2000, RIMMED_RADIUS = 3 };
+enum { BAND = 16, FINE = 8 }; /* a dot is placed to an eighth of a pixel */
 
+/* Cover, then red, green and blue times cover. */
+typedef float Ink __attribute__((vector_size(16)));
+
+/* The top left of its stamp. Stamps are placed on the raster with a margin of their own size. */
 typedef struct {
-    float cover, red, green, blue;
-} Ink;
+    uint32_t x : 26, stamp : 6;
+    WfColour colour;
+} Dot;
 
 typedef struct {
     Raster raster;
-    const WfPoint *at;
-    size_t count;
-    const WfColour *colours;
-    WfColour colour;
-    double radius; /* in pixels */
-    Ink *bands;    /* one for each thread */
+    bool coloured, rimmed;
+    float crowd;   /* the logarithm of the cover that is darkest */
+    size_t side;   /* of a stamp */
+    float *stamps; /* the cover of a dot at each fine place */
+    size_t *first; /* by row */
+    Dot *dots;
+    Ink *bands; /* one for each thread */
 } Job;
 
-static void add_dot(const Job *job, WfRange rows, Ink *band, size_t i)
+static void make_stamps(WfCall *call, Job *job, double radius)
 {
-    const Raster *r = &job->raster;
-    double x = (job->at[i].x - r->box.x) * r->per_point, reach = job->radius + 0.5;
-    double y = (job->at[i].y - r->box.y) * r->per_point;
-    if (!(y + reach > (double)rows.begin && y - reach < (double)rows.end && x + reach > 0 &&
-          x - reach < (double)r->width))
-        return;
-    WfColour colour = job->colours ? job->colours[i] : job->colour;
-    size_t right = wf_min((size_t)(x + reach) + 1, r->width);
-    size_t bottom = wf_min((size_t)(y + reach) + 1, rows.end);
-    for (size_t v = (size_t)MAX(y - reach, (double)rows.begin); v < bottom; v++)
-        for (size_t u = (size_t)MAX(x - reach, 0); u < right; u++) {
-            double dx = (double)u + 0.5 - x, dy = (double)v + 0.5 - y;
-            double inside = reach - sqrt(dx * dx + dy * dy);
-            float cover = (float)CLAMP(inside, 0, 1);
-            Ink *ink = &band[(v - rows.begin) * r->width + u];
-            ink->cover += cover;
-            ink->red += cover * (float)(colour >> 16);
-            ink->green += cover * (float)(colour >> 8 & 0xff);
-            ink->blue += cover * (float)(colour & 0xff);
+    double reach = radius + 0.5;
+    size_t side = job->side = (size_t)ceil(2 * reach);
+    float *cover = job->stamps = WF_NEW(call, float, FINE *FINE *side *side);
+    for (size_t down = 0; down < FINE; down++)
+        for (size_t across = 0; across < FINE; across++)
+            for (size_t v = 0; v < side; v++)
+                for (size_t u = 0; u < side; u++) {
+                    double dx = (double)u + 1 - reach - ((double)across + 0.5) / FINE;
+                    double dy = (double)v + 1 - reach - ((double)down + 0.5) / FINE;
+                    *cover++ = (float)fmin(fmax(reach - sqrt(dx * dx + dy * dy), 0), 1);
+                }
+}
+
+/* Sorts the dots by row, so that a band visits only its own. */
+static void place_dots(WfCall *call, Job *job, const Dots *given, double radius)
+{
+    Raster r = job->raster;
+    size_t rows = r.height + job->side, *first = WF_NEW(call, size_t, rows + 2);
+    double margin = (double)job->side - radius, width = (double)(r.width + job->side);
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < given->count; i++) {
+            double x = (given->at[i].x - r.box.x) * r.per_point + margin;
+            double y = (given->at[i].y - r.box.y) * r.per_point + margin;
+            if (!(x >= 0 && x < width && y >= 0 && y < (double)rows))
+                continue;
+            uint32_t u = (uint32_t)(x * FINE), v = (uint32_t)(y * FINE);
+            if (pass == 0)
+                first[v / FINE + 2]++;
+            else
+                job->dots[first[v / FINE + 1]++] =
+                    (Dot){u / FINE, v % FINE * FINE + u % FINE,
+                          given->colours ? given->colours[i] : given->colour};
         }
+        for (size_t row = 1; pass == 0 && row < rows + 2; row++)
+            first[row] += first[row - 1];
+    }
+    job->first = first;
 }
 
 /* Where dots overlap they show their mean colour, so that the order of rows hides nothing. */
+static uint32_t pixel_of(const Job *job, Ink ink)
+{
+    float cover = ink[0];
+    Ink mean = ink / cover;
+    if (!job->coloured) {
+        float density = cover > 1 ? MIN(logf(cover) / job->crowd, 1) : 0;
+        mean = (0.65F * mean + 0.35F * 255) * (1 - density) + 0.25F * mean * density;
+    } else if (job->rimmed && cover < 1) { /* so that pale dots show */
+        mean *= 0.35F + 0.5F * cover;
+    }
+    mean[0] = 255;
+    mean = mean * MIN(cover, 1) + 0.5F;
+    return (uint32_t)mean[0] << 24 | (uint32_t)mean[1] << 16 | (uint32_t)mean[2] << 8 |
+           (uint32_t)mean[3];
+}
+
 static void paint_band(void *context, WfRange rows)
 {
     const Job *job = context;
-    size_t width = job->raster.width;
-    Ink *band = job->bands + (size_t)rows.thread * BAND * width;
-    for (size_t i = 0; i < job->count; i++)
-        add_dot(job, rows, band, i);
-    double crowd = log(fmax((double)job->count / 200, 8));
-    for (size_t p = 0; p < (rows.end - rows.begin) * width; p++) {
-        Ink ink = band[p];
-        if (ink.cover == 0)
-            continue;
-        band[p] = (Ink){0};
-        WfColour colour = (WfColour)(ink.red / ink.cover) << 16 |
-                          (WfColour)(ink.green / ink.cover) << 8 | (WfColour)(ink.blue / ink.cover);
-        if (!job->colours) {
-            double density = fmin(log(fmax(ink.cover, 1)) / crowd, 1);
-            colour = mix_colours(mix_colours(colour, WHITE, 0.35), mix_colours(colour, 0, 0.75),
-                                 density);
+    size_t side = job->side, width = job->raster.width, stride = width + 2 * side;
+    Ink *band = job->bands + (size_t)rows.thread * BAND * stride;
+    size_t left = stride, right = 0;
+    for (size_t top = rows.begin + 1; top < rows.end + side; top++)
+        for (const Dot *dot = job->dots + job->first[top]; dot < job->dots + job->first[top + 1];
+             dot++) {
+            Ink ink = {1, (float)(dot->colour >> 16), (float)(dot->colour >> 8 & 0xff),
+                       (float)(dot->colour & 0xff)};
+            for (size_t y = wf_max(top, rows.begin + side); y < wf_min(top, rows.end) + side; y++) {
+                const float *cover = job->stamps + (dot->stamp * side + y - top) * side;
+                Ink *out = band + (y - side - rows.begin) * stride + dot->x;
+                for (size_t u = 0; u < side; u++)
+                    out[u] += cover[u] * ink;
+            }
+            left = wf_min(left, dot->x);
+            right = wf_max(right, dot->x + side);
         }
-        if (job->colours && job->radius >= RIMMED_RADIUS &&
-            ink.cover < 1) /* so that pale dots show */
-            colour = mix_colours(colour, 0, 0.5 * (1 - ink.cover) + 0.15);
-        double alpha = fmin(ink.cover, 1);
-        job->raster.pixels[rows.begin * width + p] =
-            (uint32_t)ceil(255 * alpha) << 24 | mix_colours(0, colour, alpha);
+    for (size_t y = rows.begin; y < rows.end && left < right; y++, band += stride) {
+        for (size_t x = wf_max(left, side); x < wf_min(right, width + side); x++)
+            if (band[x][0] > 0)
+                job->raster.pixels[y * width + x - side] = pixel_of(job, band[x]);
+        memset(band + left, 0, (right - left) * sizeof *band);
     }
 }
 
-void draw_dots(const Canvas *canvas, Box box, const WfPoint *at, size_t count,
-               const WfColour *colours, WfColour colour)
+static void paint_dots(const Canvas *canvas, Box box, const Dots *dots, double radius)
 {
-    cairo_t *cr = canvas->cr;
-    double radius = 0.17 * sqrt(box.width * box.height / (double)wf_max(count, 1));
-    radius = CLAMP(radius, 0.5, 2.6);
-    if (count > (is_vector(cr) ? MOST_VECTOR_CIRCLES : MOST_CIRCLES)) {
-        Raster raster = raster_new(canvas, box);
-        Ink *bands = WF_NEW(canvas->call, Ink, (size_t)wf_threads() * BAND * raster.width);
-        wf_parallel(canvas->call, raster.height, BAND, paint_band,
-                    &(Job){raster, at, count, colours, colour, radius * raster.per_point, bands});
-        raster_paint(canvas, raster);
-        wf_release(canvas->call, bands);
+    WfCall *call = canvas->call;
+    Job job = {raster_new(canvas, box), .coloured = dots->colours != NULL,
+               .crowd = (float)log(fmax((double)dots->count / 200, 8)),
+               .dots = WF_NEW(call, Dot, dots->count)};
+    radius *= job.raster.per_point;
+    job.rimmed = radius >= RIMMED_RADIUS;
+    make_stamps(call, &job, radius);
+    place_dots(call, &job, dots, radius);
+    job.bands = WF_NEW(call, Ink, (size_t)wf_threads() * BAND * (job.raster.width + 2 * job.side));
+    wf_parallel(call, job.raster.height, BAND, paint_band, &job);
+    wf_release(call, job.bands);
+    wf_release(call, job.dots);
+}
+
+void draw_dots(const Canvas *canvas, Box box, Dots dots)
+{
+    double radius = 0.17 * sqrt(box.width * box.height / (double)wf_max(dots.count, 1));
+    radius = fmin(fmax(radius, 0.5), 2.6);
+    if (dots.count > (canvas->drawing->editable ? MOST_EDITABLE_CIRCLES : MOST_CIRCLES)) {
+        paint_dots(canvas, box, &dots, radius);
         return;
     }
-    cairo_set_line_width(cr, 0.3);
-    for (size_t i = 0; i < count; i++) {
-        if (!(fabs(at[i].x - box.x) < 2 * box.width && fabs(at[i].y - box.y) < 2 * box.height))
-            continue;
-        WfColour fill = colours ? colours[i] : colour;
-        cairo_arc(cr, at[i].x, at[i].y, radius, 0, 2 * G_PI);
-        set_colour(cr, fill);
-        cairo_fill_preserve(cr);
-        set_colour(cr, mix_colours(fill, 0, 0.5));
-        cairo_stroke(cr);
+    for (size_t i = 0; i < dots.count; i++) {
+        WfPoint at = dots.at[i];
+        WfColour fill = dots.colours ? dots.colours[i] : dots.colour;
+        if (fabs(at.x - box.x) < 2 * box.width && fabs(at.y - box.y) < 2 * box.height)
+            add_mark(canvas,
+                     (WfMark){WF_CIRCLE, fill, mix_colours(fill, 0, 0.5), at, {radius}, 0.3});
     }
 }

@@ -29,39 +29,40 @@ double legend_height(const WfLegend *legend, double width)
     return height > 0 ? height + SWATCH / 2 + (legend->title ? LINE_HEIGHT : 0) : 0;
 }
 
-static void draw_ramp(cairo_t *cr, const WfLegend *legend, Box bar)
+static void draw_ramp(const Canvas *canvas, const WfLegend *legend, Box bar)
 {
     for (size_t s = 0; s < legend->steps; s++) { /* each runs to the end, so that no seams show */
         double start = bar.width * (double)s / (double)legend->steps;
-        fill_box(cr, (Box){bar.x + start, bar.y, bar.width - start, bar.height}, legend->ramp[s]);
+        fill_box(canvas, (Box){bar.x + start, bar.y, bar.width - start, bar.height},
+                 legend->ramp[s]);
     }
-    set_colour(cr, MUTED);
-    cairo_set_line_width(cr, 0.4);
-    cairo_rectangle(cr, bar.x, bar.y, bar.width, bar.height);
-    cairo_stroke(cr);
+    WfMark frame = box_mark(WF_RECTANGLE, bar, WF_CLEAR);
+    frame.stroke = MUTED;
+    frame.stroke_width = 0.4;
+    add_mark(canvas, frame);
     double free_from = -INFINITY, base = bar.y + bar.height;
     for (const WfLegendEntry *tick = legend->ticks; tick < legend->ticks + legend->tick_count;
          tick++) {
         double x = bar.x + tick->at * bar.width, half = text_width(tick->label) / 2;
         if (x - half < free_from)
             continue;
-        draw_line(cr, (WfPoint){x, base}, (WfPoint){x, base + 2}, 0.4, MUTED);
-        draw_text(cr, x, base + 2 + LINE_HEIGHT / 2, tick->label, (Pen){CENTRE});
+        draw_line(canvas, (WfPoint){x, base}, (WfPoint){x, base + 2}, 0.4, MUTED);
+        draw_text(canvas, x, base + 2 + LINE_HEIGHT / 2, tick->label, (Pen){CENTRE});
         free_from = x + half + 3;
     }
 }
 
-void draw_legend(cairo_t *cr, const WfLegend *legend, Box box)
+void draw_legend(const Canvas *canvas, const WfLegend *legend, Box box)
 {
     double top = box.y + SWATCH / 2, column;
     if (legend->title) {
-        draw_text(cr, box.x + box.width / 2, top + TEXT_SIZE / 2, legend->title,
+        draw_text(canvas, box.x + box.width / 2, top + TEXT_SIZE / 2, legend->title,
                   (Pen){CENTRE, .most_width = box.width, .bold = true});
         top += LINE_HEIGHT;
     }
     if (legend->steps) {
         double width = fmin(RAMP_WIDTH, box.width - 3 * LABEL_INSET);
-        draw_ramp(cr, legend, (Box){box.x + (box.width - width) / 2, top, width, SWATCH});
+        draw_ramp(canvas, legend, (Box){box.x + (box.width - width) / 2, top, width, SWATCH});
         top += RAMP_HEIGHT;
     }
     size_t across = wf_min(swatches_across(legend, box.width, &column), legend->swatch_count);
@@ -71,8 +72,8 @@ void draw_legend(cairo_t *cr, const WfLegend *legend, Box box)
         size_t place = i / lines;
         double x = left + column * (double)place,
                y = top + LINE_HEIGHT * ((double)(i % lines) + 0.5);
-        fill_box(cr, (Box){x, y - SWATCH / 2, SWATCH, SWATCH}, legend->swatches[i].colour);
-        draw_text(cr, x + 1.5 * SWATCH, y, legend->swatches[i].label,
+        fill_box(canvas, (Box){x, y - SWATCH / 2, SWATCH, SWATCH}, legend->swatches[i].colour);
+        draw_text(canvas, x + 1.5 * SWATCH, y, legend->swatches[i].label,
                   (Pen){.most_width = column - 2 * SWATCH});
     }
 }

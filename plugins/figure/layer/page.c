@@ -29,30 +29,29 @@ double panel_width(const WfFigure *figure, size_t across)
     return (figure->width - 2 * MARGIN + GUTTER) / (double)across - GUTTER;
 }
 
-static void draw_page(WfCall *call, const void *state, void *cairo)
+static void draw_page(WfCall *call, const void *state, WfDrawing *drawing)
 {
     const Layout *layout = state;
     const WfFigure *figure = layout->figure;
     const Page *page = &layout->page;
-    Canvas canvas = {call, cairo, NULL};
+    Canvas canvas = {call, drawing, NULL};
     double inner = figure->width - 2 * MARGIN, width = panel_width(figure, page->across);
-    draw_text(cairo, MARGIN, MARGIN + TITLE_SIZE / 2, figure->title,
+    draw_text(&canvas, MARGIN, MARGIN + TITLE_SIZE / 2, figure->title,
               (Pen){.size = TITLE_SIZE, .bold = true, .most_width = inner});
     for (size_t p = 0; p < page->panels; p++) {
         size_t row = p / page->across;
         Box box = {MARGIN + (width + GUTTER) * (double)(p % page->across), layout->top[row], width,
                    layout->top[row + 1] - layout->top[row] - GUTTER};
         if (page->headings) {
-            draw_text(cairo, box.x, box.y + LINE_HEIGHT / 2, page->headings[p],
+            draw_text(&canvas, box.x, box.y + LINE_HEIGHT / 2, page->headings[p],
                       (Pen){.bold = true, .most_width = width});
             box.y += HEADING_HEIGHT;
             box.height -= HEADING_HEIGHT;
         }
-        cairo_save(cairo);
         page->draw(&canvas, page->state, p, box);
-        cairo_restore(cairo);
+        clip_to(&canvas, (Box){0});
     }
-    draw_legend(cairo, &page->legend,
+    draw_legend(&canvas, &page->legend,
                 (Box){MARGIN, figure->height - MARGIN - layout->legend_height, inner, 0});
 }
 

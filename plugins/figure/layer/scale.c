@@ -2,18 +2,15 @@
 
 #include "chart.h"
 
-bool scale_shows(const Scale *scale, double value)
-{
-    return fabs(value) <= 1e300 && (value > 0 || !scale->log);
-}
-
 void scale_include(Scale *scale, const double *values, size_t count)
 {
+    Scale range = *scale;
     for (size_t i = 0; i < count; i++)
-        if (scale_shows(scale, values[i])) {
-            scale->low = MIN(scale->low, values[i]);
-            scale->high = MAX(scale->high, values[i]);
+        if (scale_shows(&range, values[i])) {
+            range.low = MIN(range.low, values[i]);
+            range.high = MAX(range.high, values[i]);
         }
+    *scale = range;
 }
 
 Scale scale_padded(Scale scale, double share)

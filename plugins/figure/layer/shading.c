@@ -1,5 +1,5 @@
 /* From a column's values to colours, with the legend that explains them. */
-#include <pango/pango.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -150,16 +150,16 @@ static Categories find_categories(WfCall *call, const char *const *text, size_t 
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t f = 0; f < fixed.count; f++) {
         const char *equals = strrchr(fixed.item[f], '=');
-        PangoColor c;
-        if (!equals || !pango_color_parse(&c, equals + 1)) {
+        if (!equals || equals[1] != '#' || strspn(equals + 2, "0123456789abcdefABCDEF") != 6 ||
+            equals[8]) {
             wf_fail(call, "'%s' is not a category and its colour, such as 'HH=#d7191c'",
                     fixed.item[f]);
             continue;
         }
         const char *code = wf_text_n(call, fixed.item[f], (size_t)(equals - fixed.item[f]));
         if (g_hash_table_add(seen, (void *)code))
-            found.item[found.count++] = (Category){
-                code, 0, 0, f + 1, (WfColour)(c.red >> 8 << 16 | c.green >> 8 << 8 | c.blue >> 8)};
+            found.item[found.count++] =
+                (Category){code, 0, 0, f + 1, (WfColour)strtoul(equals + 2, NULL, 16)};
     }
     for (size_t i = 0; i < rows; i++)
         if (text[i] && g_hash_table_add(seen, (void *)text[i]))
