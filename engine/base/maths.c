@@ -1,10 +1,9 @@
 #include <math.h>
-#include <string.h>
 #include <wardflow/maths.h>
 
 #include "base/call.h"
 
-enum { LANES = 8, DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
+enum { LANES = 8 };
 
 WfRandom wf_random(const WfCall *call, int seed, uint64_t item)
 {
@@ -73,39 +72,4 @@ WfMoments wf_moments(const double *x, size_t count)
     average(x, count, moments.mean, 1 / unit, mean);
     moments.sd = sqrt(mean[1] - mean[0] * mean[0]) * unit;
     return moments;
-}
-
-/* Bits that sort as the number does. */
-static uint64_t sortable(double x)
-{
-    uint64_t bits = 0;
-    x += 0.0; /* -0 ties with 0 */
-    memcpy(&bits, &x, sizeof bits);
-    return bits >> 63 ? ~bits : bits | UINT64_C(1) << 63;
-}
-
-/* A radix sort that skips the digits on which all agree, as most do for counts. */
-uint32_t *wf_order(const void *owner, const double *x, size_t count)
-{
-    uint32_t *order = WF_NEW(owner, uint32_t, count), *spare = WF_NEW(owner, uint32_t, count);
-    uint64_t varying = 0;
-    for (size_t i = 0; i < count; i++) {
-        order[i] = (uint32_t)i;
-        varying |= sortable(x[i]) ^ sortable(x[0]);
-    }
-    while (varying) {
-        int shift = __builtin_ctzll(varying);
-        varying &= ~((uint64_t)(DIGITS - 1) << shift);
-        uint32_t next[DIGITS + 1] = {0}, *sorted = spare;
-        for (size_t i = 0; i < count; i++)
-            next[(sortable(x[i]) >> shift) % DIGITS + 1]++;
-        for (size_t digit = 0; digit < DIGITS; digit++)
-            next[digit + 1] += next[digit];
-        for (size_t i = 0; i < count; i++)
-            sorted[next[(sortable(x[order[i]]) >> shift) % DIGITS]++] = order[i];
-        spare = order;
-        order = sorted;
-    }
-    wf_release(owner, spare);
-    return order;
 }

@@ -7,15 +7,50 @@
 
 enum { EXACT_TENS = 22, EXACT_FIVES = 27, MOST_DIGITS = 19 };
 
+/* Common logarithms, in fixed point. */
+enum { LOG_BITS = 20, LOG_2 = 315653, LOG_4_THIRDS = 131008 };
+
 static const double TEN_TO[EXACT_TENS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                               1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                               1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
-static const char *scan_digits(const char *at, const char *end, uint64_t *value)
+/* clang-format off */
+static const uint64_t FIVE_TO[EXACT_FIVES + 1] = {
+    1, 5, 25, 125, 625, 3125, 15625, 78125, 390625, 1953125, 9765625, 48828125, 244140625,
+    1220703125, 6103515625, 30517578125, 152587890625, 762939453125, 3814697265625, 19073486328125,
+    95367431640625, 476837158203125, 2384185791015625, 11920928955078125, 59604644775390625,
+    298023223876953125, 1490116119384765625, 7450580596923828125};
+/* clang-format on */
+
+static const uint64_t ZEROS = 0x3030303030303030U, EIGHT_DIGITS = 100000000;
+
+typedef union {
+    double number;
+    uint64_t bits;
+} Double;
+
+static inline const char *scan_digits(const char *at, const char *end, uint64_t *value)
 {
+    uint64_t sum = *value;
     for (; at < end && (unsigned)(*at - '0') < 10; at++)
-        *value = *value * 10 + (uint64_t)(*at - '0');
+        sum = sum * 10 + (uint64_t)(*at - '0');
+    *value = sum;
     return at;
+}
+
+/* Fractions are often long, so they are taken eight digits at a time. */
+static inline const char *scan_fraction(const char *at, const char *end, uint64_t *value)
+{
+    for (uint64_t eight = 0; end - at >= 8; at += 8) {
+        memcpy(&eight, at, sizeof eight);
+        eight = GUINT64_FROM_LE(eight) ^ ZEROS;
+        if (((eight + 0x7676767676767676U) | eight) & 0x8080808080808080U)
+            break;
+        eight = (eight * (1 + (10 << 8)) >> 8) & 0x00ff00ff00ff00ffU;
+        eight = (eight * (1 + (100 << 16)) >> 16) & 0x0000ffff0000ffffU;
+        *value = *value * EIGHT_DIGITS + (eight * (1 + (UINT64_C(10000) << 32)) >> 32);
+    }
+    return scan_digits(at, end, value);
 }
 
 static const char *scan_exponent(const char *at, const char *end, int64_t *exponent)
@@ -32,6 +67,24 @@ static const char *scan_exponent(const char *at, const char *end, int64_t *expon
     return stop;
 }
 
+/* mantissa / 10^tens. The quotient has bits to spare, and its last says whether anything remains,
+ * so it is rounded only once. */
+static double divide_exactly(uint64_t mantissa, int tens)
+{
+    int above = __builtin_clzll(mantissa), below = __builtin_clzll(FIVE_TO[tens]);
+    __uint128_t dividend = (__uint128_t)(mantissa << above) << 62;
+    uint64_t divisor = FIVE_TO[tens] << below, quotient = (uint64_t)(dividend / divisor);
+    quotient |= (uint64_t)dividend != quotient * divisor;
+    Double scale = {.bits = (uint64_t)(1023 - 62 - above + below - tens) << 52};
+    return (double)(int64_t)quotient * scale.number;
+}
+
+static double any_decimal(const char *text, const char *end)
+{
+    g_autofree char *copy = g_strndup(text, (size_t)(end - text));
+    return g_ascii_strtod(copy, NULL);
+}
+
 const char *wf_number_scan(const char *text, const char *end, double *number)
 {
     const char *first = text + (text < end && (*text == '-' || *text == '+'));
@@ -41,24 +94,28 @@ const char *wf_number_scan(const char *text, const char *end, double *number)
     int64_t exponent = 0;
     if (at < end && *at == '.') {
         const char *fraction = at + 1;
-        at = scan_digits(fraction, end, &mantissa);
+        at = scan_fraction(fraction, end, &mantissa);
         digits += at - fraction;
         exponent = fraction - at;
     }
     if (digits == 0)
         return NULL;
     at = scan_exponent(at, end, &exponent);
+    for (const char *c = first; digits > MOST_DIGITS && (*c == '0' || *c == '.'); c++)
+        digits -= *c == '0';
 
+    Double size = {0};
     /* Both operands are exact, so the one rounding is the right one (Clinger 1990). */
-    if (digits <= MOST_DIGITS && mantissa < (UINT64_C(1) << 53) && ABS(exponent) <= EXACT_TENS) {
-        double size = exponent < 0 ? (double)mantissa / TEN_TO[-exponent]
+    if (digits <= MOST_DIGITS && mantissa < (UINT64_C(1) << 53) && ABS(exponent) <= EXACT_TENS)
+        size.number = exponent < 0 ? (double)mantissa / TEN_TO[-exponent]
                                    : (double)mantissa * TEN_TO[exponent];
-        *number = *text == '-' ? -size : size;
-        return at;
-    }
-    g_autofree char *copy = g_strndup(text, (size_t)(at - text));
-    *number = g_ascii_strtod(copy, NULL);
-    return isfinite(*number) ? at : NULL;
+    else if (digits <= MOST_DIGITS && mantissa && exponent <= 0 && exponent >= -EXACT_FIVES)
+        size.number = divide_exactly(mantissa, (int)-exponent);
+    else if (!isfinite(size.number = any_decimal(first, at)))
+        return NULL;
+    size.bits |= (uint64_t)(*text == '-') << 63;
+    *number = size.number;
+    return at;
 }
 
 bool wf_number_parse(const char *text, double *number)
@@ -67,52 +124,79 @@ bool wf_number_parse(const char *text, double *number)
     return wf_number_scan(text, end, number) == end;
 }
 
-/* The fewest digits, then the nearest, that lie strictly between size's rounding boundaries. */
+/* The fewest digits, then the nearest, that lie strictly between size's rounding boundaries, as
+ * digits / 10^point. Scaled so that the boundaries are 1 to 10 apart, they hold a whole number, and
+ * at most one multiple of ten (Giulietti 2020). For a size below 2^52. */
 static bool shortest_digits(double size, uint64_t *digits, int *point)
 {
-    int binary = 0;
-    uint64_t mantissa = (uint64_t)(frexp(size, &binary) * 0x1p53);
-    int tens = 17 - (int)floor((binary - 1) * (G_LN2 / G_LN10));
-    int shift = 55 - binary - tens;
-    if (tens < 0 || tens > EXACT_FIVES || shift < 1)
+    uint64_t bits = (Double){size}.bits, hidden = UINT64_C(1) << 52;
+    uint64_t mantissa = bits % hidden + hidden;
+    int halvings = 1075 - (int)(bits >> 52), lopsided = mantissa == hidden;
+    int tens = ((halvings * LOG_2 + lopsided * LOG_4_THIRDS) >> LOG_BITS) + 1;
+    if (tens > EXACT_FIVES)
         return false;
-    __uint128_t fives = 1;
-    for (int i = 0; i < tens; i++)
-        fives = (uint64_t)fives * 5;
-    __uint128_t middle = fives * (__uint128_t)(4 * mantissa);
-    uint64_t low = (uint64_t)((middle - fives * (mantissa == UINT64_C(1) << 52 ? 1 : 2)) >> shift);
-    uint64_t high = (uint64_t)((middle + 2 * fives - 1) >> shift);
-    uint64_t value = (uint64_t)(middle >> shift);
-    bool round_up = (middle >> (shift - 1)) & 1;
-    for (; high / 10 > low / 10; tens--) {
-        round_up = value % 10 >= 5;
-        value /= 10;
-        low /= 10;
-        high /= 10;
-    }
-    *digits = CLAMP(value + round_up, low + 1, high);
+    int shift = halvings + 2 - tens;
+    uint64_t fives = FIVE_TO[tens];
+    __uint128_t middle = (__uint128_t)fives * (uint64_t)(4 * mantissa);
+    uint64_t low = (uint64_t)((middle - (fives << !lopsided)) >> shift);
+    uint64_t high = (uint64_t)((middle + (2 * fives - 1)) >> shift), round = high / 10 * 10;
+    uint64_t nearest = ((uint64_t)(middle >> (shift - 1)) + 1) / 2;
+    nearest += nearest <= low;
+    *digits = nearest ^ ((nearest ^ round) & -(uint64_t)(round > low));
     *point = tens;
     return true;
 }
 
-/* digits / 10^point, in full. */
-static size_t write_decimal(char *text, bool negative, uint64_t digits, int point)
+/* A number below 10^8, one digit a byte, with the first in the lowest. */
+static inline uint64_t spread(uint64_t eight)
 {
-    char buffer[2 * WF_NUMBER_WIDTH];
-    char *end = buffer + sizeof buffer, *at = end;
-    for (; point < 0; point++)
-        *--at = '0';
-    for (int place = 0; digits > 0 || place <= point; place++, digits /= 10) {
-        if (place == point && point > 0)
-            *--at = '.';
-        *--at = (char)('0' + digits % 10);
-    }
-    if (negative)
-        *--at = '-';
-    size_t length = (size_t)(end - at);
-    memcpy(text, at, length);
-    text[length] = '\0';
-    return length;
+    uint64_t fours = eight / 10000 | eight % 10000 << 32;
+    uint64_t high = (fours * 10486 >> 20) & 0x0000007f0000007fU;
+    uint64_t twos = high | (fours - 100 * high) << 16;
+    high = (twos * 103 >> 10) & 0x000f000f000f000fU;
+    return high | (twos - 10 * high) << 8;
+}
+
+static inline void put_eight(char *to, uint64_t digits)
+{
+    digits = GUINT64_TO_LE(digits | ZEROS);
+    memcpy(to, &digits, sizeof digits);
+}
+
+/* Each of these returns the end of its text, and may scribble beyond it. */
+static char *write_whole(char *to, uint64_t whole)
+{
+    bool more = whole >= EIGHT_DIGITS;
+    uint64_t lead = spread(more ? whole / EIGHT_DIGITS : whole);
+    int unused = __builtin_ctzll(lead | UINT64_C(1) << 56) / 8;
+    put_eight(to, lead >> 8 * unused);
+    to += 8 - unused;
+    if (more)
+        put_eight(to, spread(whole % EIGHT_DIGITS));
+    return more ? to + 8 : to;
+}
+
+/* There are 16 or 17 digits. Copies are of fixed sizes, which need no call and no branch. */
+static char *write_decimal(char *to, uint64_t digits, int point)
+{
+    char padded[2 * WF_NUMBER_WIDTH] = "0000000000000000", *end = padded + WF_NUMBER_WIDTH;
+    uint64_t upper = digits / EIGHT_DIGITS, top = upper / EIGHT_DIGITS;
+    uint64_t middle = spread(upper % EIGHT_DIGITS), last = spread(digits % EIGHT_DIGITS);
+    end[-17] = (char)('0' + top);
+    put_eight(end - 16, middle);
+    put_eight(end - 8, last);
+    int zeros = last ? __builtin_clzll(last) / 8 : middle ? 8 + __builtin_clzll(middle) / 8 : 16;
+    int before = MAX(16 + (top > 0) - point, 1);
+    memcpy(to, end - point - before, 16);
+    to += before;
+    *to++ = '.';
+    if (before == 1)
+        memcpy(to, end - point, EXACT_FIVES);
+    else if (point > 8)
+        memcpy(to, end - point, 16);
+    else
+        memcpy(to, end - point, 8);
+    return to + point - zeros;
 }
 
 size_t wf_number_write(char text[WF_NUMBER_WIDTH], double number)
@@ -120,13 +204,18 @@ size_t wf_number_write(char text[WF_NUMBER_WIDTH], double number)
     double size = fabs(number);
     uint64_t digits = 0;
     int point = 0;
-    *text = '\0';
+    char *first = text + (number < 0), *end = NULL;
+    *text = '-';
     if (isnan(number))
-        return 0;
-    if (size < 0x1p53 && size == (double)(uint64_t)size)
-        return write_decimal(text, number < 0, (uint64_t)size, 0);
-    if (size < 0x1p53 && shortest_digits(size, &digits, &point))
-        return write_decimal(text, number < 0, digits, point);
+        end = text;
+    else if (size < 0x1p53 && size == (double)(int64_t)size)
+        end = write_whole(first, (uint64_t)(int64_t)size);
+    else if (size < 0x1p52 && shortest_digits(size, &digits, &point))
+        end = write_decimal(first, digits, point);
+    if (end) {
+        *end = '\0';
+        return (size_t)(end - text);
+    }
     static const char *const formats[] = {"%.15g", "%.16g", "%.17g"};
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         if (g_ascii_strtod(g_ascii_formatd(text, WF_NUMBER_WIDTH, formats[i], number), NULL) ==

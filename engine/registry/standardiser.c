@@ -6,7 +6,7 @@
 #include "registry/operation.h"
 
 /* Columns are scaled a few at a time, so that each row of the result gets whole cache lines. */
-enum { COLUMNS_AT_ONCE = 16 };
+enum { COLUMNS_AT_ONCE = 8, ROWS_AT_ONCE = 264 };
 
 typedef struct {
     const WfTable *data, *fitted;
@@ -26,7 +26,7 @@ typedef struct {
     const WfTable *sorted; /* for an operation that keeps values */
     size_t count;          /* of statistics */
     double *statistics;    /* by variable */
-    double *scratch;       /* COLUMNS_AT_ONCE columns for each thread */
+    double *scratch;       /* a tile for each thread */
     WfMatrix *scaled;
 } Job;
 
@@ -126,33 +126,64 @@ WF_VECTORISED static bool all_finite(const double *x, size_t count)
     return finite == count;
 }
 
-static void check_finite(const Job *job, const WfSample *column, const double *scaled)
+static void name_undefined(const Job *job, size_t j, size_t first, const double *scaled)
 {
-    if (all_finite(scaled, column->count))
-        return;
-    size_t i = 0;
-    while (isfinite(scaled[i]))
+    const WfColumn *column = &job->variables->columns[j];
+    size_t i = first;
+    while (isfinite(scaled[i - first]))
         i++;
     wf_fail(job->call, "%s has no value for '%s' of area '%s', which is %s", job->op->name,
-            column->name, job->variables->keys->id[i], wf_number_text(job->call, column->x[i]));
+            column->name, job->variables->keys->id[i],
+            wf_number_text(job->call, column->numbers[i]));
 }
 
-static void apply_columns(void *context, WfRange range)
+static void apply_tile(const Job *job, WfRange rows, WfRange columns, double *tile)
 {
-    const Job *job = context;
-    size_t n = job->variables->rows, count = range.end - range.begin;
-    double *scaled = job->scratch + (size_t)range.thread * COLUMNS_AT_ONCE * n;
-    for (size_t c = 0; c < count && !wf_failed(job->call); c++) {
-        size_t j = range.begin + c;
-        WfSample column = sample_of(job, j, range.thread);
-        job->op->apply(job->args, &column, job->statistics + j * job->count, scaled + c * n);
-        check_finite(job, &column, scaled + c * n);
+    size_t n = rows.end - rows.begin, count = columns.end - columns.begin;
+    for (size_t j = columns.begin; j < columns.end; j++) {
+        double *scaled = tile + (j - columns.begin) * n;
+        WfSample sample = sample_of(job, j, rows.thread);
+        sample.count = n;
+        sample.x += rows.begin;
+        job->op->apply(job->args, &sample, job->statistics + j * job->count, scaled);
+        if (!all_finite(scaled, n))
+            name_undefined(job, j, rows.begin, scaled);
+        if (!job->op->cell_by_cell && wf_failed(job->call))
+            return;
     }
     for (size_t i = 0; i < n; i++) {
-        double *row = wf_row(job->scaled, i) + range.begin;
+        double *row = wf_row(job->scaled, rows.begin + i) + columns.begin;
         for (size_t c = 0; c < count; c++)
-            row[c] = scaled[c * n + i];
+            row[c] = tile[c * n + i];
     }
+}
+
+static void apply_to_rows(void *context, WfRange rows)
+{
+    const Job *job = context;
+    double *tile = job->scratch + (size_t)rows.thread * COLUMNS_AT_ONCE * ROWS_AT_ONCE;
+    for (size_t j = 0, width = job->scaled->width; j < width; j += COLUMNS_AT_ONCE)
+        apply_tile(job, rows, (WfRange){j, wf_min(j + COLUMNS_AT_ONCE, width)}, tile);
+}
+
+static void apply_to_columns(void *context, WfRange columns)
+{
+    const Job *job = context;
+    size_t n = job->scaled->rows;
+    apply_tile(job, (WfRange){0, n, .thread = columns.thread}, columns,
+               job->scratch + (size_t)columns.thread * COLUMNS_AT_ONCE * n);
+}
+
+static bool apply_to_all(Job *job)
+{
+    WfCall *call = job->call;
+    size_t n = job->variables->rows, width = job->variables->width;
+    bool by_rows = job->op->cell_by_cell;
+    job->scaled = wf_matrix_new(call, job->variables->keys, width, job->variables->columns);
+    job->scratch =
+        WF_NEW(call, double, (size_t)wf_threads() * COLUMNS_AT_ONCE * (by_rows ? ROWS_AT_ONCE : n));
+    return by_rows ? wf_parallel(call, n, ROWS_AT_ONCE, apply_to_rows, job)
+                   : wf_parallel(call, width, COLUMNS_AT_ONCE, apply_to_columns, job);
 }
 
 static bool run(WfCall *unused, WfCall *call, void *args, const void *keys, void *results)
@@ -171,12 +202,7 @@ static bool run(WfCall *unused, WfCall *call, void *args, const void *keys, void
     job.count = op->statistics ? g_strv_length((char **)op->statistics) : 0;
     job.statistics = WF_NEW(call, double, job.count *job.variables->width);
     const WfTable *fitted = settle(&job, in->fitted);
-    if (!fitted)
-        return false;
-    size_t n = job.variables->rows, width = job.variables->width;
-    job.scaled = wf_matrix_new(call, in->data->keys, width, job.variables->columns);
-    job.scratch = WF_NEW(call, double, (size_t)wf_threads() * COLUMNS_AT_ONCE * n);
-    if (!wf_parallel(call, width, COLUMNS_AT_ONCE, apply_columns, &job))
+    if (!fitted || !apply_to_all(&job))
         return false;
 
     WfModel *model = wf_model_new(call);

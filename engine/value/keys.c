@@ -2,8 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <wardflow/keys.h>
+#include <wardflow/maths.h>
 
-enum { IDS_NAMED = 10 };
+enum { IDS_NAMED = 10, FEW_IDS = 48, PIECE = 6, MOST_PIECES = 10, EXACT_DIGITS = 15 };
 
 static WfKeys *keys_alloc(WfCall *call, const char *name, size_t count)
 {
@@ -32,14 +33,19 @@ const WfKeys *wf_keys_new(WfCall *call, const char *name, size_t count, const ch
 const WfKeys *wf_keys_numbered(WfCall *call, const char *name, size_t count)
 {
     WfKeys *keys = keys_alloc(call, name, count);
-    for (size_t i = 0; i < count; i++)
-        ((const char **)keys->id)[i] = wf_number_text(keys, (double)i + 1);
+    char last[WF_NUMBER_WIDTH];
+    char *text =
+        WF_NEW(keys, char, count *(wf_number_write(last, (double)count) + 1) + sizeof last);
+    for (size_t i = 0; i < count; i++) {
+        ((const char **)keys->id)[i] = text;
+        text += wf_number_write(text, (double)i + 1) + 1;
+    }
     return keys;
 }
 
 static bool is_whole_number(const char *id)
 {
-    while (g_ascii_isdigit(*id))
+    while (*id >= '0' && *id <= '9')
         id++;
     return *id == '\0';
 }
@@ -69,6 +75,43 @@ static int compare_places(const void *a, const void *b)
     return by_id ? by_id : (first > second) - (first < second);
 }
 
+/* A number that sorts as the id does, though it may tie: below 0 for a whole number, and otherwise
+ * one piece of its bytes. */
+static double rough_key(const char *id, size_t piece)
+{
+    if (piece == 0 && is_whole_number(id))
+        return strlen(id + strspn(id, "0")) > EXACT_DIGITS ? -1
+                                                           : (double)strtoll(id, NULL, 10) - 2e15;
+    int64_t key = 0;
+    id += piece * PIECE;
+    for (size_t i = 0; i < PIECE; i++, id += *id != '\0')
+        key = key << 8 | (unsigned char)*id;
+    return (double)key;
+}
+
+/* The ids agree before this piece. */
+static void sort_places(const char *const **place, size_t count, size_t piece, const void *owner)
+{
+    if (count <= FEW_IDS || piece == MOST_PIECES) {
+        qsort(place, count, sizeof *place, compare_places);
+        return;
+    }
+    double *key = WF_NEW(owner, double, count);
+    const char *const **before = WF_NEW(key, const char *const *, count);
+    for (size_t i = 0; i < count; i++)
+        key[i] = rough_key(*(before[i] = place[i]), piece);
+    const uint32_t *order = wf_order(key, key, count);
+    for (size_t run = 0, end = 0; run < count; run = end) {
+        double tied = key[order[run]];
+        for (end = run; end < count && key[order[end]] == tied; end++)
+            place[end] = before[order[end]];
+        bool goes_on = tied > 0 && (int64_t)tied % 256 != 0;
+        if (end - run > 1)
+            sort_places(place + run, end - run, goes_on ? piece + 1 : MOST_PIECES, owner);
+    }
+    wf_release(owner, key);
+}
+
 static bool ascending(const char *const *ids, size_t count)
 {
     for (size_t i = 1; i < count; i++)
@@ -86,7 +129,7 @@ const WfKeys *wf_keys_sorted(WfCall *call, const char *name, size_t count, const
     const char **sorted = WF_NEW(place, const char *, count);
     for (size_t p = 0; p < count; p++)
         place[p] = ids + p;
-    qsort(place, count, sizeof *place, compare_places);
+    sort_places(place, count, 0, call);
     for (size_t row = 0; row < count; row++) {
         sorted[row] = *place[row];
         if (row == 0 || strcmp(sorted[row - 1], sorted[row]) != 0)
@@ -128,12 +171,11 @@ const WfKeys *wf_keys_subset(WfCall *call, const WfKeys *keys, size_t count, con
 const uint32_t *wf_keys_match(WfCall *call, const WfKeys *wanted, const WfKeys *in)
 {
     uint32_t *match = WF_NEW(call, uint32_t, wanted->count);
+    /* Both are usually in id order, so one walk finds them all. */
     size_t same = 0;
-    for (; same < wf_min(wanted->count, in->count); same++) {
-        if (wanted != in && strcmp(wanted->id[same], in->id[same]) != 0)
-            break;
-        match[same] = (uint32_t)same;
-    }
+    for (size_t row = 0; row < in->count && same < wanted->count; row++)
+        if (wanted->id[same] == in->id[row] || strcmp(wanted->id[same], in->id[row]) == 0)
+            match[same++] = (uint32_t)row;
     if (same == wanted->count)
         return match;
     g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);

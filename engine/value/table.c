@@ -3,7 +3,7 @@
 #include <wardflow/maths.h>
 #include <wardflow/table.h>
 
-enum { PAGE = 4096, PAGES_AT_ONCE = 4096 };
+enum { PAGE = 4096, PAGES_AT_ONCE = 1024 };
 
 WfTable *wf_table_new(WfCall *call, const WfKeys *keys)
 {

@@ -13,6 +13,7 @@ static const char *const MARKERS[] = {
 };
 static const char *const DASHES[] = {"-", "–", "—", MINUS_SIGN, NULL};
 static const char *const SPACES[] = {" ", NO_BREAK_SPACE, "\xe2\x80\xaf", "\xe2\x80\x89", NULL};
+static const char *const BLANKS[] = {" ", "\t", "\r", "\n", NO_BREAK_SPACE, "\xe2\x80\x8b", NULL};
 static const char *const UNITS[] = {"%", "£", "$", "€", NULL};
 
 /* The US Census Bureau's API gives these in place of an estimate. */
@@ -47,10 +48,9 @@ static bool skip_end(Cell *cell, const char *const *any)
 
 Cell cell_trimmed(Cell cell)
 {
-    const char *const *blanks = WF_NAMES(" ", "\t", "\r", "\n", NO_BREAK_SPACE, "\xe2\x80\x8b");
-    while (cell.begin < cell.end && !g_ascii_isgraph(*cell.begin) && skip_start(&cell, blanks))
+    while (cell.begin < cell.end && !g_ascii_isgraph(*cell.begin) && skip_start(&cell, BLANKS))
         continue;
-    while (cell.begin < cell.end && !g_ascii_isgraph(cell.end[-1]) && skip_end(&cell, blanks))
+    while (cell.begin < cell.end && !g_ascii_isgraph(cell.end[-1]) && skip_end(&cell, BLANKS))
         continue;
     return cell;
 }

@@ -2,23 +2,13 @@
  * cursor in each row: the cells of a column do not wait for each other, and are stored in order. */
 #include <glib.h>
 
-#include "sheet.h"
+#include "faults.h"
+#include "short_numbers.h"
 
 enum { TILE = 64, CACHE_LINE = 64, PAGE = 4096, TOUCHED_AT_ONCE = 1 << 22 };
 
-typedef enum { SOUND, RAGGED, TOO_LONG, NOT_A_NUMBER, IS_DASH, IS_CENSORED, UNFORESEEN } Fault;
-
-/* The earliest fault that a thread has met. */
 typedef struct {
-    Fault fault;
-    const char *record;
-    size_t column;
-    Cell cell;
-} Finding;
-
-typedef struct {
-    Finding found;
-    size_t markers, dashes, censored;
+    Findings findings;
     char *text;
 } Scratch;
 
@@ -40,7 +30,7 @@ typedef struct {
 
 static void report(Tile *tile, size_t r, size_t column, Cell cell, Fault fault)
 {
-    Finding *found = &tile->scratch->found;
+    Finding *found = &tile->scratch->findings.found;
     const char *record = tile->filler->record[tile->first + r];
     if (!found->fault || record < found->record)
         *found = (Finding){fault, record, column, cell};
@@ -58,6 +48,17 @@ static Cell next_cell(Tile *tile, size_t r, size_t column)
     if (!sound || cell_length(cell) > MOST_CELL_BYTES)
         report(tile, r, column, cell, sound ? TOO_LONG : RAGGED);
     return cell;
+}
+
+/* 5% beside 0.07 could be either of two things; 0 is the same in both. */
+static double in_units(Tile *tile, size_t r, size_t column, Cell cell, double number)
+{
+    const Sheet *sheet = tile->filler->sheet;
+    bool signed_percent = cell_has(cell, "%");
+    if (sheet->options->percent == ASK && number != 0 &&
+        signed_percent != sheet->field[column].percent)
+        report(tile, r, column, cell, MIXED_UNITS);
+    return signed_percent && sheet->options->percent == PERCENT_FRACTION ? number / 100 : number;
 }
 
 static double any_number(Tile *tile, size_t r, size_t column)
@@ -78,9 +79,11 @@ static double any_number(Tile *tile, size_t r, size_t column)
                meaning == WORDS  ? NOT_A_NUMBER
                : meaning == DASH ? IS_DASH
                                  : IS_CENSORED);
-    tile->scratch->markers += meaning == MARKER;
-    tile->scratch->dashes += meaning == DASH;
-    tile->scratch->censored += meaning == CENSORED;
+    if (meaning == NUMBER || meaning == CENSORED)
+        number = in_units(tile, r, column, cell, number);
+    tile->scratch->findings.markers += meaning == MARKER;
+    tile->scratch->findings.dashes += meaning == DASH;
+    tile->scratch->findings.censored += meaning == CENSORED;
     if (meaning == DASH && options->dash == DASH_ZERO)
         return 0;
     return meaning == NUMBER || (meaning == CENSORED && options->censored == CENSORED_BOUND)
@@ -88,44 +91,20 @@ static double any_number(Tile *tile, size_t r, size_t column)
                : NAN;
 }
 
-/* Reads one to seven digits and the separator after them from eight bytes, without a branch on
- * their number. Returns the bytes taken, or 0 if the cell is anything else. */
-static inline size_t short_count(const char *at, char separator, double *number)
+/* The decimal mark that can be taken on trust in this column, or NUL. */
+static char plain_mark(const Sheet *sheet, size_t column)
 {
-    uint64_t bytes = 0;
-    memcpy(&bytes, at, sizeof bytes);
-    uint64_t digits = GUINT64_FROM_LE(bytes) ^ 0x3030303030303030U;
-    uint64_t others = ((digits + 0x7676767676767676U) | digits) & 0x8080808080808080U;
-    size_t length = (size_t)__builtin_ctzll(others | UINT64_C(1) << 63) / 8;
-    if (length == 0 || at[length] != separator)
-        return 0;
-    digits <<= 64 - 8 * length;
-    digits = (digits * (1 + (10 << 8)) >> 8) & 0x00ff00ff00ff00ffU;
-    digits = (digits * (1 + (100 << 16)) >> 16) & 0x0000ffff0000ffffU;
-    *number = (int32_t)(digits * (1 + (UINT64_C(10000) << 32)) >> 32);
-    return length + 1;
-}
-
-/* The same for digits, a point and digits. Both sides of the division are exact, so it rounds
- * correctly. There must be 16 bytes to read. */
-static inline size_t short_decimal(const char *at, char separator, double *number)
-{
-    static const double TEN_TO[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
-    double whole = 0, fraction = 0;
-    size_t before = short_count(at, '.', &whole);
-    size_t after = before ? short_count(at + before, separator, &fraction) : 0;
-    if (after == 0)
-        return 0;
-    *number = (whole * TEN_TO[after - 1] + fraction) / TEN_TO[after - 1];
-    return before + after;
+    int decimal = sheet->field[column].decimal;
+    if (decimal == DECIMAL_COMMA)
+        return ',';
+    return decimal == ASK && sheet->records.separator == ';' ? '\0' : '.';
 }
 
 /* A number with nothing about it to judge. Returns the bytes taken, or 0. */
 static size_t plain_number(const Sheet *sheet, size_t column, const char *at, double *number)
 {
     const Records *records = &sheet->records;
-    int decimal = sheet->field[column].decimal;
-    if (decimal == DECIMAL_COMMA || (decimal == ASK && records->separator == ';'))
+    if (plain_mark(sheet, column) != '.')
         return 0;
     const char *stop = wf_number_scan(at, records->bytes.end, number);
     if (!stop || stop == records->bytes.end || *number < -1e8)
@@ -135,21 +114,22 @@ static size_t plain_number(const Sheet *sheet, size_t column, const char *at, do
     return *stop == records->separator ? (size_t)(stop - at) + 1 : 0;
 }
 
-WF_VECTORISED static void fill_numbers(Tile *tile, size_t column)
+static void fill_numbers(Tile *tile, size_t column)
 {
     const Sheet *sheet = tile->filler->sheet;
+    const Field *field = &sheet->field[column];
     double *numbers = tile->filler->numbers[column] + tile->first;
-    const char *end = sheet->records.bytes.end, separator = sheet->records.separator;
-    bool quick = sheet->options->missing.count == 0, inner = quick && column + 1 < sheet->width;
-    bool points = inner && sheet->field[column].decimal == DECIMAL_POINT;
-    for (size_t r = 0, count = tile->count; r < count; r++) {
-        const char *at = tile->at[r];
-        __builtin_prefetch(at + CACHE_LINE);
-        size_t taken = inner && end - at >= 8 ? short_count(at, separator, &numbers[r]) : 0;
-        if (!taken && points && end - at >= 16)
-            taken = short_decimal(at, separator, &numbers[r]);
-        if (G_LIKELY(taken) || (quick && (taken = plain_number(sheet, column, at, &numbers[r]))))
-            tile->at[r] = at + taken;
+    bool quick = sheet->options->missing.count == 0 && (!field->percent || sheet->options->percent);
+    uint64_t left = tile->count < TILE ? (UINT64_C(1) << tile->count) - 1 : UINT64_MAX;
+    if (quick && column + 1 < sheet->width)
+        left &= ~take_short_numbers(&sheet->records, plain_mark(sheet, column), tile->at,
+                                    tile->count, numbers);
+    for (; left; left &= left - 1) {
+        size_t r = (size_t)__builtin_ctzll(left);
+        __builtin_prefetch(tile->at[r] + CACHE_LINE);
+        size_t taken = quick ? plain_number(sheet, column, tile->at[r], &numbers[r]) : 0;
+        if (taken)
+            tile->at[r] += taken;
         else
             numbers[r] = any_number(tile, r, column);
     }
@@ -187,11 +167,19 @@ static void fill_text(Tile *tile, size_t column)
                     filler->text[column] + tile->first);
 }
 
+/* Asked for together, the rows' first bytes come from memory side by side. */
+static void fetch_rows(const char *const *row, size_t count)
+{
+    for (size_t r = 0; r < count; r++)
+        (void)*(const volatile char *)row[r];
+}
+
 static void fill_tile(void *context, WfRange rows)
 {
     const Filler *filler = context;
     Tile tile = {filler, filler->scratch[rows.thread], rows.begin, rows.end - rows.begin};
     memcpy(tile.at, filler->record + rows.begin, tile.count * sizeof *tile.at);
+    fetch_rows(tile.at, tile.count);
     for (size_t j = 0, width = filler->sheet->width; j < width; j++) {
         /* There are too many columns for the processor to foresee the stores. */
         for (size_t i = rows.begin; j + 1 < width && filler->numbers[j + 1] && i < rows.end;
@@ -209,6 +197,7 @@ static void read_ids(void *context, WfRange rows)
     const Filler *filler = context;
     const Sheet *sheet = filler->sheet;
     Cell cells[TILE] = {0};
+    fetch_rows(sheet->row + rows.begin, rows.end - rows.begin);
     for (size_t i = rows.begin; i < rows.end; i++)
         cells[i - rows.begin] = cell_at(&sheet->records, sheet->row[i], (size_t)sheet->id);
     const char **ids = filler->record + rows.begin;
@@ -277,86 +266,6 @@ static void add_columns(Filler *filler)
     }
 }
 
-static bool explain(Sheet *sheet, Finding found)
-{
-    WfCall *call = sheet->call;
-    Row row = split_row(call, &sheet->records, found.record);
-    if (found.fault == RAGGED || row.count < sheet->width || row.span > sheet->width)
-        return sheet_problem(
-            sheet, found.record, "the row has %s, but the header has %zu",
-            wf_counted(call, row.span > sheet->width ? row.span : row.count, "cell"), sheet->width);
-    const char *name = sheet->field[found.column].name;
-    if (found.fault == TOO_LONG)
-        return sheet_problem(sheet, found.record, "a cell of '%s' is past the limit of 1 MiB",
-                             name);
-    const char *why = "which is not a number";
-    if (found.fault == IS_DASH)
-        why = "which is zero in Scotland's census and missing in the US ACS; set dash=zero or "
-              "dash=missing";
-    else if (found.fault == IS_CENSORED)
-        why = "which is a bound, not a value; set censored=bound to use it as the value, or "
-              "censored=missing";
-    else if (is_number(found.cell))
-        why = "whose decimal mark is not that of the other numbers; correct it, or set "
-              "decimal=point or decimal=comma";
-    else if (found.record == sheet->row[0] && !is_number(cell_of(row, sheet->width - 1)))
-        why = "which is not a number; if this row holds names, set header to its line, or "
-              "header_rows=2 to join it to the row above";
-    else if (sheet->field[found.column].tally.words > 1)
-        why = "which is not a number; correct it, list it under 'missing', or list the column "
-              "under 'text'";
-    return sheet_problem(sheet, found.cell.begin, "column '%s' holds '%s', %s", name,
-                         excerpt(call, found.cell), why);
-}
-
-static void note_cells(Sheet *sheet, size_t count, const char *what, const char *taken)
-{
-    if (count)
-        wf_texts_add(
-            sheet->call, &sheet->notes,
-            wf_format(sheet->call, "read %s as %s", wf_counted(sheet->call, count, what), taken));
-}
-
-static bool gather_findings(const Filler *filler)
-{
-    Sheet *sheet = filler->sheet;
-    Scratch all = {0};
-    for (int t = 0; t < wf_threads(); t++) {
-        const Scratch *own = filler->scratch[t];
-        if (own->found.fault && (!all.found.fault || own->found.record < all.found.record))
-            all.found = own->found;
-        all.markers += own->markers;
-        all.dashes += own->dashes;
-        all.censored += own->censored;
-    }
-    const Options *options = sheet->options;
-    note_cells(sheet, all.markers, "marked cell", "missing");
-    note_cells(sheet, all.dashes, "'-' cell", options->dash == DASH_ZERO ? "zero" : "missing");
-    note_cells(sheet, all.censored, "censored cell",
-               options->censored == CENSORED_BOUND ? "the bound" : "missing");
-    if (!all.found.fault)
-        return true;
-    explain(sheet, all.found);
-    if (all.found.fault == IS_DASH && all.censored && !options->censored)
-        sheet->problem = wf_format(sheet->call,
-                                   "%s. Other cells are bounds such as '250,000+', so set "
-                                   "censored=bound or censored=missing too",
-                                   sheet->problem);
-    return false;
-}
-
-/* Every cell needs a separator, so a file too small for its table has a short row. */
-static bool can_hold_table(Sheet *sheet)
-{
-    Row row = {0};
-    for (size_t i = 0; sheet->rows * sheet->width > size_of(sheet->records.bytes) + 1; i++) {
-        resplit_row(sheet->call, &sheet->records, sheet->row[i], &row);
-        if (row.count < sheet->width)
-            return explain(sheet, (Finding){RAGGED, sheet->row[i]});
-    }
-    return true;
-}
-
 const WfTable *fill_table(Sheet *sheet)
 {
     WfCall *call = sheet->call;
@@ -376,7 +285,10 @@ const WfTable *fill_table(Sheet *sheet)
     add_columns(&filler);
     wf_parallel(call, sheet->rows, TILE, fill_tile, &filler);
     wf_release(call, filler.record);
-    if (gather_findings(&filler))
+    Findings all = {0};
+    for (int t = 0; t < wf_threads(); t++)
+        merge_findings(&all, &filler.scratch[t]->findings);
+    if (judge_findings(sheet, &all))
         return filler.table;
     wf_release(call, filler.table);
     return NULL;

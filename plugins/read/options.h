@@ -7,6 +7,7 @@ enum { COMMA = 1 };
 enum { DECIMAL_POINT = 1, DECIMAL_COMMA };
 enum { DASH_ZERO = 1, DASH_MISSING };
 enum { CENSORED_BOUND = 1, CENSORED_MISSING };
+enum { PERCENT_POINTS = 1, PERCENT_FRACTION };
 enum { TOTALS_DROP, TOTALS_KEEP };
 
 enum { MOST_COLUMNS = 100000, MOST_CELL_BYTES = 1 << 20, NAMED = 8 };
@@ -19,7 +20,7 @@ typedef struct {
     double header;
     int header_rows;
     WfTexts text, numbers, missing;
-    int dash, censored, totals;
+    int dash, censored, percent, totals;
     WfTexts level, pivot;
     const char *values;
     WfFile labels;

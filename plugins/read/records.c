@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+enum { PIECE = 1 << 20 };
+
 static const char *find(const char *from, const char *end, char wanted)
 {
     const char *found = memchr(from, wanted, (size_t)(end - from));
@@ -75,24 +77,63 @@ Records split_records(const void *owner, Bytes bytes, char separator, size_t mos
     for (const char *at = bytes.begin; at < bytes.end && records.count < most;) {
         records.start = wf_grow(owner, records.start, records.count + 1, sizeof at);
         records.start[records.count++] = at;
+        records.has_blanks = records.has_blanks || is_blank_record(&records, at);
         at = record_end(&records, at, &feed);
         at += bytes.end - at > 1 && at[0] == '\r' && at[1] == '\n' ? 2 : at < bytes.end;
     }
     return records;
 }
 
+static void split_piece(void *context, WfRange range)
+{
+    Records *piece = (Records *)context + range.begin;
+    *piece = split_records(context, piece->bytes, piece->separator, WF_NO_ROW);
+}
+
+Records split_all_records(WfCall *call, Bytes bytes, char separator)
+{
+    Records all = {bytes, separator}, *pieces = WF_NEW(call, Records, size_of(bytes) / PIECE + 1);
+    size_t count = 0;
+    for (Bytes rest = bytes; size_of(rest); rest.begin = pieces[count++].bytes.end) {
+        const char *feed = find(rest.begin + wf_min(PIECE, size_of(rest)), rest.end, '\n');
+        pieces[count] = (Records){{rest.begin, feed + (feed < rest.end)}, separator};
+    }
+    wf_parallel(call, count, 1, split_piece, pieces);
+    size_t total = 0;
+    for (const Records *piece = pieces; piece < pieces + count; piece++) {
+        /* The cut may have fallen on a line break within a cell. */
+        if (piece->unclosed)
+            return split_records(call, bytes, separator, WF_NO_ROW);
+        total += piece->count;
+        all.has_blanks |= piece->has_blanks;
+    }
+    all.start = WF_NEW(call, const char *, total);
+    for (const Records *piece = pieces; piece < pieces + count; all.count += piece++->count)
+        for (size_t r = 0; r < piece->count; r++)
+            all.start[all.count + r] = piece->start[r];
+    wf_release(call, pieces);
+    return all;
+}
+
+static inline Cell trimmed(const char *begin, const char *end, bool quoted)
+{
+    if (begin == end || (g_ascii_isgraph(*begin) && g_ascii_isgraph(end[-1])))
+        return (Cell){begin, end, quoted};
+    return cell_trimmed((Cell){begin, end, quoted});
+}
+
 Cell take_cell(const Records *records, const char **at)
 {
     const char *end = records->bytes.end, *first = after_spaces(*at, end), *stop = first;
-    const char *opening = first + (first < end && *first == '='), *closing = NULL;
+    const char *opening = first + (first < end && *first == '='), *closing = end;
     if (opening < end && *opening == '"')
         stop = closing = closing_quote(opening, end);
     while (!ends_cell(records, stop))
         stop++;
     *at = stop;
-    if (closing && closing < end && after_spaces(closing + 1, end) == stop)
-        return cell_trimmed((Cell){opening + 1, closing, true});
-    return cell_trimmed((Cell){first, stop, false});
+    if (closing < end && after_spaces(closing + 1, end) == stop)
+        return trimmed(opening + 1, closing, true);
+    return trimmed(first, stop, false);
 }
 
 Cell cell_at(const Records *records, const char *start, size_t column)

@@ -11,6 +11,7 @@ typedef struct {
     size_t count;
     const char **start;
     const char *unclosed; /* a quotation mark with no partner, at which the records stop */
+    bool has_blanks;
 } Records;
 
 typedef struct {
@@ -22,6 +23,9 @@ typedef struct {
 
 /* The first `most` records, blank ones included. */
 Records split_records(const void *owner, Bytes bytes, char separator, size_t most);
+
+/* All of them, found on all threads. */
+Records split_all_records(WfCall *call, Bytes bytes, char separator);
 
 /* Leaves `at` on what ends the cell: a separator, a line break or the end of the text. */
 Cell take_cell(const Records *records, const char **at);

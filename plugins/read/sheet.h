@@ -6,6 +6,7 @@
 /* What a survey of the rows found in one column. */
 typedef struct {
     size_t numbers, fractions, words;
+    size_t percents, bare;         /* numbers other than 0, with and without a % sign */
     size_t digits, padded;         /* cells of digits alone; those with a leading zero */
     size_t shortest, longest;      /* of those */
     size_t point_only, comma_only; /* numbers that can be read in only one way */
@@ -20,7 +21,8 @@ typedef struct {
     bool unnamed;
     Tally tally;
     Kind kind;
-    int decimal; /* ASK while no cell has shown it */
+    int decimal;  /* ASK while no cell has shown it */
+    bool percent; /* whether most of its numbers have a % sign */
 } Field;
 
 typedef struct {

@@ -13,6 +13,7 @@ static void tally_digits(Tally *tally, Cell cell)
     tally->longest = wf_max(tally->longest, length);
     tally->padded += length > 1 && *cell.begin == '0';
     tally->numbers++;
+    tally->bare += !cell_is(cell, "0");
 }
 
 static void tally_cell(Tally *tally, Cell cell)
@@ -29,6 +30,8 @@ static void tally_cell(Tally *tally, Cell cell)
     tally->numbers += point == NUMBER || comma == NUMBER;
     tally->fractions += (point == NUMBER && with_point != floor(with_point)) ||
                         (point != NUMBER && comma == NUMBER);
+    if ((by_point && with_point != 0) || (by_comma && with_comma != 0))
+        ++*(cell_has(cell, "%") ? &tally->percents : &tally->bare);
     tally->words += point == WORDS && comma == WORDS;
     tally->point_only += by_point && !by_comma;
     tally->comma_only += by_comma && !by_point;
@@ -158,8 +161,10 @@ bool survey(Sheet *sheet, bool complete)
         sheet->field[j].tally = (Tally){0};
     for (size_t i = 0; i < sheet->rows; i += stride)
         tally_row(sheet, sheet->row[i]);
-    for (size_t j = 0; j < sheet->width; j++)
-        sheet->field[j].kind = kind_of(sheet, &sheet->field[j]);
+    for (Field *f = sheet->field; f < sheet->field + sheet->width; f++) {
+        f->kind = kind_of(sheet, f);
+        f->percent = f->tally.percents > f->tally.bare;
+    }
     return check_listed(sheet, sheet->options->text) &&
            check_listed(sheet, sheet->options->numbers) && choose_decimal(sheet);
 }

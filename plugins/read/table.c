@@ -107,7 +107,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp read_table = {
     .name = "read.table",
-    .revision = 2,
+    .revision = 3,
     .summary = "Reads a table with one row an area, as its publisher saved it.",
     .details = "Reads delimited text, xlsx and ods workbooks, the attributes of a map, Parquet and "
                ".npy, plain or in gzip or zip. The layout is found from the file; where it could "
@@ -137,6 +137,10 @@ const WfOp read_table = {
                  WF_CHOICES("stop", "zero", "missing")),
         WF_PARAM(Options, censored, "What to take for a cell such as '250,000+' or '<5'.",
                  WF_CHOICES("stop", "bound", "missing")),
+        WF_PARAM(Options, percent,
+                 "Whether 5% is 5 or 0.05. By default 5, unless its column has other numbers "
+                 "without the sign.",
+                 WF_CHOICES("auto", "points", "fraction")),
         WF_PARAM(Options, totals, "What to do with a row that is the total of the others.",
                  WF_CHOICES("drop", "keep")),
         WF_PARAM(Options, level,

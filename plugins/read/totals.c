@@ -174,7 +174,13 @@ static bool is_sum_of_two(GHashTable *rows, const uint64_t *print, size_t count,
 /* A larger area has a name, or a shorter code than its parts. */
 static bool could_be_subtotal(const char *id, size_t longest)
 {
-    return !strpbrk(id, "0123456789") || strchr(id, ' ') || strlen(id) + 1 < longest;
+    bool digit = false, space = false;
+    const char *c = id;
+    for (; *c; c++) {
+        digit |= *c >= '0' && *c <= '9';
+        space |= *c == ' ';
+    }
+    return !digit || space || (size_t)(c - id) + 1 < longest;
 }
 
 WfTexts mark_subtotals(WfCall *call, const WfTable *table, bool *marked)

@@ -15,4 +15,5 @@ const WfOp standardise_asinh = {
     .formula = "ln(x + sqrt(x^2 + 1))",
     .example = "unskewed: {use: standardise.asinh, data: census}",
     .apply = apply,
+    .cell_by_cell = true,
 };

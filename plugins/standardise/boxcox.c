@@ -111,4 +111,5 @@ const WfOp standardise_boxcox = {
     .fit = fit,
     .review = review,
     .apply = apply,
+    .cell_by_cell = true,
 };

@@ -15,4 +15,5 @@ const WfOp standardise_log1p = {
     .formula = "ln(1 + x)",
     .example = "unskewed: {use: standardise.log1p, data: census}",
     .apply = apply,
+    .cell_by_cell = true,
 };

@@ -28,4 +28,5 @@ const WfOp standardise_range = {
     .statistics = WF_NAMES("min", "max"),
     .fit = fit,
     .apply = apply,
+    .cell_by_cell = true,
 };

@@ -22,7 +22,7 @@ typedef struct {
 
 #define ROBUST_STANDARDISER                                                                        \
     .statistics = WF_NAMES("median", "spread", "range"), .review = robust_review,                  \
-    .apply = robust_apply
+    .apply = robust_apply, .cell_by_cell = true
 
 /* Fills in MEDIAN and RANGE, and returns the sorted column, which the call owns. */
 double *robust_fit(const WfSample *column, double *statistic);

@@ -64,4 +64,5 @@ const WfOp standardise_weight = {
     .fit = fit,
     .review = review,
     .apply = apply,
+    .cell_by_cell = true,
 };

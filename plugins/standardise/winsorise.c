@@ -46,4 +46,5 @@ const WfOp standardise_winsorise = {
     .statistics = WF_NAMES("low", "high"),
     .fit = fit,
     .apply = apply,
+    .cell_by_cell = true,
 };

@@ -27,4 +27,5 @@ const WfOp standardise_zscore = {
     .statistics = WF_NAMES("mean", "sd"),
     .fit = fit,
     .apply = apply,
+    .cell_by_cell = true,
 };

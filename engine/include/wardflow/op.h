@@ -116,6 +116,9 @@ typedef struct WfOp {
 
     /* For a standardiser with no fit: what is fitted is the whole distribution of each variable. */
     bool keeps_values;
+
+    /* For a standardiser: apply may be given any run of a column's cells, which is faster. */
+    bool cell_by_cell;
 } WfOp;
 
 /* The operation that is running. */
