@@ -6,6 +6,8 @@
 
 enum { QUADS = 4, LANES = 4 * QUADS, AHEAD = 48, BATCHES_AT_ONCE = 4 };
 
+typedef int64_t Mask __attribute__((vector_size(sizeof(WfQuad))));
+
 typedef struct {
     WfCall *call;
     const Pairing *pairing;
@@ -13,6 +15,7 @@ typedef struct {
     const double *x;
     int seed;
     double (*shuffled)[LANES], *draws;
+    size_t length;
 } Job;
 
 static void shuffle(const Job *job, uint64_t stream, uint32_t *order)
@@ -70,15 +73,43 @@ WF_VECTORISED static void sum_lanes(const Job *job, const uint32_t *order, doubl
         ((WfQuad *)sums)[q] = (squared ? -2.0 : 1.0) * total[q];
 }
 
+WF_VECTORISED static void sum_classes(const Job *job, const uint32_t *order, double *sums)
+{
+    const WfGraph *pairs = job->pairing->pairs;
+    size_t n = pairs->rows, last = pairs->start[n] - 1;
+    for (size_t i = 0; i < n; i++) {
+        prefetch(job->shuffled[order[wf_min(i + AHEAD, n - 1)]]);
+        const double *own = job->shuffled[order[i]];
+        WfQuad alike[QUADS] = {0};
+        for (size_t e = pairs->start[i]; e < pairs->start[i + 1]; e++) {
+            prefetch(job->shuffled[order[pairs->to[wf_min(e + AHEAD, last)]]]);
+            const WfQuad *other = (const WfQuad *)job->shuffled[order[pairs->to[e]]];
+            WfQuad weight = (WfQuad){0} + pairs->weight[e];
+            for (size_t q = 0; q < QUADS; q++)
+                alike[q] += (WfQuad)((((const WfQuad *)own)[q] == other[q]) & (Mask)weight);
+        }
+        for (size_t l = 0; l < LANES; l++)
+            sums[(uint32_t)own[l] * job->length + l] += alike[l / 4][l % 4];
+    }
+}
+
 static void draw_batches(void *context, WfRange batches)
 {
     const Job *job = context;
     uint32_t *order = WF_NEW(job->call, uint32_t, job->pairing->pairs->rows);
     for (size_t b = batches.begin; b < batches.end; b++) {
         shuffle(job, LANES + b, order);
-        sum_lanes(job, order, job->draws + 1 + b * LANES);
+        if (job->measure == SAME_CLASS)
+            sum_classes(job, order, job->draws + 1 + b * LANES);
+        else
+            sum_lanes(job, order, job->draws + 1 + b * LANES);
     }
     wf_release(job->call, order);
+}
+
+size_t draws_length(int permutations)
+{
+    return 1 + wf_chunks((size_t)permutations, LANES) * LANES;
 }
 
 double *draw_sums(WfCall *call, const Pairing *pairing, Measure measure, const double *x,
@@ -86,17 +117,22 @@ double *draw_sums(WfCall *call, const Pairing *pairing, Measure measure, const d
 {
     const WfGraph *pairs = pairing->pairs;
     size_t batches = wf_chunks((size_t)permutations, LANES);
-    double *draws = WF_NEW(call, double, 1 + batches * LANES);
+    size_t length = draws_length(permutations);
+    size_t runs = measure == SAME_CLASS ? (size_t)wf_moments(x, pairs->rows).max + 1 : 1;
+    double *draws = WF_NEW(call, double, runs *length);
     for (size_t i = 0; i < pairs->rows; i++)
         for (size_t e = pairs->start[i]; e < pairs->start[i + 1]; e++) {
             double y = x[pairs->to[e]];
-            draws[0] +=
-                pairs->weight[e] * (measure == PRODUCT ? x[i] * y : (x[i] - y) * (x[i] - y));
+            if (measure == SAME_CLASS)
+                draws[(size_t)y * length] += pairs->weight[e] * (x[i] == y);
+            else
+                draws[0] +=
+                    pairs->weight[e] * (measure == PRODUCT ? x[i] * y : (x[i] - y) * (x[i] - y));
         }
     if (batches) {
-        Job job = {call, pairing, measure,
-                   x,    seed,    wf_alloc(call, pairs->rows, sizeof *job.shuffled),
-                   draws};
+        Job job = {call,  pairing, measure,
+                   x,     seed,    wf_alloc(call, pairs->rows, sizeof *job.shuffled),
+                   draws, length};
         wf_parallel(call, LANES, LANES / 2, fill_lanes, &job);
         wf_parallel(call, batches, BATCHES_AT_ONCE, draw_batches, &job);
         wf_release(call, job.shuffled);

@@ -30,10 +30,14 @@ double z_of(double observed, Expectation expected);
 typedef enum {
     PRODUCT,            /* y_ij = x_i x_j */
     SQUARED_DIFFERENCE, /* y_ij = (x_i - x_j)^2 */
+    SAME_CLASS,         /* y_ij = 1 if x_i = x_j, which are 0, 1, 2 and so on */
 } Measure;
 
-/* sum w_ij y_ij as observed, then for each permutation. These depend only on the seed and the
- * number of areas, so the draws for different x belong together. */
+/* Room for the observed sum and for each permutation's, in whole batches. */
+size_t draws_length(int permutations);
+
+/* sum w_ij y_ij as observed, then for each permutation. For SAME_CLASS, each class has such a run
+ * of its own, draws_length apart. */
 double *draw_sums(WfCall *call, const Pairing *pairing, Measure measure, const double *x,
                   int permutations, int seed);
 

@@ -9,29 +9,19 @@ typedef struct {
     PERMUTATION_FIELDS;
 } Args;
 
-/* The distinct labels in id order, and each row's place among them. */
-static const WfKeys *classes_of(WfCall *call, const WfTable *data, const char *name, uint32_t *of)
+static const WfLevel *classes_of(WfCall *call, const WfTable *data, const char *name)
 {
     const char *const *label = wf_table_text(call, data, name);
-    WfTexts seen = {0};
+    const char **code = WF_NEW(call, const char *, data->rows);
+    bool blanks = false;
     for (size_t i = 0; i < data->rows; i++) {
-        const char *own = label[i] && *label[i] ? label[i] : NO_CLASS;
-        if (wf_texts_find(seen, own) < 0)
-            wf_texts_add(call, &seen, own);
-        if (seen.count > MOST_CLASSES)
-            wf_fail(call, "'%s' has over %d classes; for a quantity use Moran's I", name,
-                    MOST_CLASSES);
-        if (wf_failed(call))
-            return NULL;
-        of[i] = (uint32_t)wf_texts_find(seen, own);
+        code[i] = label[i] && *label[i] ? label[i] : NO_CLASS;
+        blanks |= code[i] == NO_CLASS;
     }
-    if (wf_texts_find(seen, NO_CLASS) >= 0)
+    if (blanks)
         wf_note(call, "counted the areas with nothing in '%s', such as noise, as the class %s",
                 name, NO_CLASS);
-    const WfKeys *classes = wf_keys_sorted(call, "class", seen.count, seen.item, NULL);
-    for (size_t i = 0; i < data->rows; i++)
-        of[i] = classes->order[of[i]];
-    return classes;
+    return wf_classes_add_codes(wf_classes_new(call, data->keys), name, code);
 }
 
 static void add_row(const Args *a, const Pairing *pairing, const double *draws,
@@ -54,17 +44,17 @@ static bool run(WfCall *call, const void *args, void *results)
         return false;
     const char *name = a->column || !a->data->width ? a->column : a->data->columns[0].name;
     size_t n = field.data->rows;
-    uint32_t *of = WF_NEW(call, uint32_t, n);
-    const WfKeys *classes = wf_table_column(call, a->data, name ? name : "class")
-                                ? classes_of(call, field.data, name, of)
-                                : NULL;
-    if (!classes)
+    if (!wf_table_column(call, a->data, name ? name : "class"))
         return false;
+    const WfLevel *classes = classes_of(call, field.data, name);
+    if (classes->count > MOST_CLASSES)
+        return wf_fail(call, "'%s' has over %d classes; for a quantity use Moran's I", name,
+                       MOST_CLASSES);
     if (classes->count < 2)
         return wf_fail(call, "'%s' is constant, so it has no spatial pattern to measure", name);
     WfTexts rows = {0};
     for (size_t c = 0; c <= classes->count; c++)
-        wf_texts_add(call, &rows, c < classes->count ? classes->id[c] : "(different classes)");
+        wf_texts_add(call, &rows, c < classes->count ? classes->code[c] : "(different classes)");
     WfTable *table = wf_table_new(call, wf_keys_new(call, "class", rows.count, rows.item));
     double *column[P + 1];
     for (size_t c = 0; c <= P; c++)
@@ -72,20 +62,22 @@ static bool run(WfCall *call, const void *args, void *results)
             wf_table_add_numbers(table, (WF_NAMES("joins", "expected", "z", "p"))[c], WF_STATISTIC);
 
     Pairing pairing = pairing_of(call, field.graph);
-    double *member = WF_NEW(call, double, n),
-           *mixed = WF_NEW(call, double, (size_t)a->permutations + 1);
+    double *x = WF_NEW(call, double, n), *sizes = WF_NEW(call, double, classes->count);
+    for (size_t i = 0; i < n; i++) {
+        x[i] = classes->of[i];
+        sizes[classes->of[i]]++;
+    }
+    const double *draws = draw_sums(call, &pairing, SAME_CLASS, x, a->permutations, a->seed);
+    double *mixed = WF_NEW(call, double, (size_t)a->permutations + 1);
     Sums alike = {0};
     for (size_t c = 0; c < classes->count; c++) {
-        double size = 0;
-        for (size_t i = 0; i < n; i++)
-            size += member[i] = of[i] == c;
+        double size = sizes[c];
         Sums y = {size * (size - 1), 2 * size * (size - 1), 4 * size * (size - 1) * (size - 1)};
         alike = (Sums){alike.s0 + y.s0, alike.s1 + y.s1, alike.s2 + y.s2};
-        double *draws = draw_sums(call, &pairing, PRODUCT, member, a->permutations, a->seed);
         add_row(a, &pairing, draws, under_randomisation(&pairing, y), column, c);
         for (int p = 0; p <= a->permutations; p++)
             mixed[p] = (c ? mixed[p] : pairing.sums.s0) - draws[p];
-        wf_release(call, draws);
+        draws += draws_length(a->permutations);
     }
     Expectation expected = under_randomisation(&pairing, alike);
     expected.mean = pairing.sums.s0 - expected.mean;
@@ -99,7 +91,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp autocorrelation_joins = {
     .name = "autocorrelation.joins",
-    .revision = 1,
+    .revision = 2,
     .summary = "Join counts: how often neighbours are of the same class.",
     .formula = "sum w_ij / 2 over the links with both ends in the class",
     .citation = "Cliff and Ord (1981), Spatial processes: models and applications",

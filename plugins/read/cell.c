@@ -58,7 +58,8 @@ Cell cell_trimmed(Cell cell)
 static bool is_any(Cell cell, const char *const *any)
 {
     for (; *any; any++)
-        if (cell_length(cell) == strlen(*any) &&
+        if (cell.begin < cell.end && (*cell.begin | ' ') == (**any | ' ') && /* in either case */
+            cell_length(cell) == strlen(*any) &&
             g_ascii_strncasecmp(cell.begin, *any, cell_length(cell)) == 0)
             return true;
     return false;

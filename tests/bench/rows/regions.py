@@ -1,19 +1,14 @@
 """SKATER against spopt, and constrained Ward against scikit-learn."""
 
-from functools import partial
-
 import numpy as np
-import pandas as pd
 import polars as pl
 from harness import DATA, Row, job, made, timed, wardflow
 from inputs import ID, national_60
-from libpysal.weights import W
 from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import cdist
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score
-from sklearn.metrics.pairwise import euclidean_distances
-from spopt.region import Skater
 
 NATIONAL_PAIRS = DATA / "ew-2021-oa" / "neighbours.csv.gz"
 
@@ -43,11 +38,20 @@ def regions(data, pairs, count, **settings):
     return run, pl.read_csv(run.out / "classes.csv")["region"].to_numpy()
 
 
+def squared_distances(x, y):
+    """spopt calls this for every region of every trial cut, so it must not check its input."""
+    return cdist(x, x if y is None else y, "sqeuclidean")
+
+
 def against_spopt(name, count, target=None):
+    import pandas as pd
+    from libpysal.weights import W
+    from spopt.region import Skater
+
     inputs = city(name)
     run, ours = regions(*inputs, count)
     z, graph = load(*inputs)
-    squared = {"dissimilarity": partial(euclidean_distances, squared=True)}
+    squared = {"dissimilarity": squared_distances}
     frame, names = pd.DataFrame(z), list(range(z.shape[1]))
     peer = Skater(
         frame, W.from_sparse(graph), names, count, islands="ignore", spanning_forest_kwds=squared
@@ -79,20 +83,35 @@ def ward():
     yield Row(title, run.step("ward"), "scikit-learn", seconds, megabytes=run.megabytes)
 
 
-@job("regions-nation")
-def nation():
-    graph = load(national_60(), NATIONAL_PAIRS)[1].tocoo()
-    for title, settings in {
-        "SKATER": {},
-        "Constrained Ward": {"method": "ward"},
-        "REDCAP, average linkage": {"method": "redcap", "linkage": "average"},
-        "SKATER and the border pass": {"refine": "true"},
-    }.items():
-        run, labels = regions(national_60(), NATIONAL_PAIRS, 50, **settings)
+METHODS = {
+    "SKATER": {},
+    "Constrained Ward": {"method": "ward"},
+    "REDCAP, average linkage": {"method": "redcap", "linkage": "average"},
+    "SKATER and the border pass": {"refine": "true"},
+}
+
+
+def alone(data, pairs, methods):
+    graph = load(data, pairs)[1].tocoo()
+    for title, settings in methods.items():
+        run, labels = regions(data, pairs, 50, **settings)
         inside = labels[graph.row] == labels[graph.col]
         links = coo_matrix(
             (graph.data[inside], (graph.row[inside], graph.col[inside])), graph.shape
         )
         assert connected_components(links)[0] == labels.max() == 50
         assert run.megabytes < 1000
-        yield Row(f"{title}, 50 regions, 188,880 x 60", run.seconds, megabytes=run.megabytes)
+        yield Row(
+            f"{title}, 50 regions, {len(labels):,} x 60", run.seconds, megabytes=run.megabytes
+        )
+
+
+@job("regions-city")
+def one_city():
+    complete = {"REDCAP, complete linkage": {"method": "redcap", "linkage": "complete"}}
+    yield from alone(*city("liverpool"), METHODS | complete)
+
+
+@job("regions-nation")
+def nation():
+    yield from alone(national_60(), NATIONAL_PAIRS, METHODS)

@@ -5,7 +5,7 @@ import warnings
 
 import numpy as np
 import polars as pl
-from harness import DATA, SCRATCH, THREADS, Row, job, made, timed, wardflow
+from harness import DATA, THREADS, Row, job, made, steps, timed, wardflow
 from inputs import ID, read_national
 
 NATION, BRISTOL = DATA / "ew-2021-oa", DATA / "bristol"
@@ -34,25 +34,26 @@ def rates(name, choose=lambda table: table):
     return made(f"rates_{name}.csv", write)
 
 
-def bristol_rates():
-    ids = pl.read_csv(BRISTOL / "oa21_areas.csv").select(ID)
-    return rates("bristol", lambda table: table.join(ids, on=ID, how="semi"))
+def city_rates(name):
+    ids = pl.read_csv(DATA / name / "oa21_areas.csv").select(ID)
+    return rates(name, lambda table: table.join(ids, on=ID, how="semi"))
 
 
 @job("contiguity")
 def contiguity():
     import geopandas
+    import shapely
     from libpysal.weights import Queen
 
-    SCRATCH.mkdir(parents=True, exist_ok=True)
-    workflow = SCRATCH / "contiguity.yaml"
-    workflow.write_text(
-        "wardflow: 1\nsteps:\n  shapes: {use: read.shapes, path: unset, id: OA11CD}\n"
-        "  queen: {use: weights.contiguity, shapes: shapes}\noutputs:\n  pairs.csv: queen\n"
-    )
     national = DATA / "ew-2011-oa" / "boundaries.geojson.gz"
     for path, target in (BRISTOL / "oa11_boundaries.geojson", None), (national, 20):
-        run = wardflow(workflow, "--no-report", shapes__path=path)
+        lines = [
+            "shapes: {use: read.shapes, path: unset, id: OA11CD}",
+            "queen: {use: weights.contiguity, shapes: shapes}",
+            "edge: {use: weights.edge, shapes: shapes}",
+            "centres: {use: points.locate, shapes: shapes}",
+        ]
+        run = steps(lines, ["pairs.csv: queen", "edge.csv: edge", "xy.csv: centres.coordinates"], shapes__path=path)
         shapes = geopandas.read_file(f"/vsigzip/{path}" if path == national else path)
         shapes = shapes.set_index("OA11CD")
         seconds, peer = timed(
@@ -66,6 +67,14 @@ def contiguity():
         assert len(ours) < 1.01 * len(theirs)
         name = f"Queen contiguity, {len(shapes):,} polygons (the step)"
         yield Row(name, run.step("queen"), "libpysal", seconds, target)
+        seconds, centres = timed(lambda s=shapes: shapely.centroid(s.geometry.to_numpy()))
+        ours = pl.read_csv(run.out / "xy.csv").drop("OA11CD").to_numpy()
+        assert np.mean(np.abs(ours - shapely.get_coordinates(centres)) < 1e-7) > 0.999
+        yield Row(
+            name.replace("Queen contiguity", "Centroids"), run.step("centres"), "Shapely", seconds
+        )
+        assert 0 < (pl.read_csv(run.out / "edge.csv")["edge"] == "edge").mean() < 0.2
+        yield Row(name.replace("Queen contiguity", "Edge areas"), run.step("edge"))
 
 
 def esda_lisa(data, neighbours):
@@ -85,14 +94,14 @@ def esda_lisa(data, neighbours):
 
 @job("lisa")
 def lisa():
+    esda_lisa(city_rates("bristol"), BRISTOL / "oa21_neighbours.csv")  # compiles
     for data, neighbours, target in (
-        (bristol_rates(), BRISTOL / "oa21_neighbours.csv", None),
+        (city_rates("bristol"), BRISTOL / "oa21_neighbours.csv", None),
         (rates("national"), NATION / "neighbours.csv.gz", 20),
     ):
         run = wardflow(
             "autocorrelation", "--no-report", data=data, neighbours=neighbours, variable="council"
         )
-        esda_lisa(bristol_rates(), BRISTOL / "oa21_neighbours.csv")  # compiles
         seconds, (moran, local) = timed(lambda d=data, n=neighbours: esda_lisa(d, n))
         areas = pl.read_csv(run.out / "lisa.csv")
         ours = areas.drop_nulls("i").sort(ID)
@@ -107,7 +116,7 @@ def lisa():
 def variogram():
     sample = rates("40000", lambda table: table.sample(40_000, seed=1))
     place = made("one_place.csv", lambda path: path.write_text("easting,northing\n358000,173000\n"))
-    for data, target in (bristol_rates(), None), (sample, 10):
+    for data, target in (city_rates("bristol"), None), (sample, 10):
         settings = {"variable": "council", "coordinates": ",".join(COORDINATES), "at": place}
         run = wardflow("interpolation", "--no-report", data=data, **settings)
         ours = pl.read_csv(run.out / "variogram.csv")
@@ -116,7 +125,7 @@ def variogram():
         printed = subprocess.check_output(["Rscript", "-e", script, data], text=True)
         seconds, *numbers = map(float, printed.split())
         assert np.allclose(numbers, [*ours["pairs"], *ours["gamma"]], rtol=1e-7)
-        name = f"Variogram, {pl.read_csv(data).height:,} points"
+        name = f"Variogram and its models, {pl.read_csv(data).height:,} points"
         yield Row(name, run.seconds, "gstat", seconds, target, run.megabytes)
 
 
@@ -140,10 +149,10 @@ def gwr():
         model = {"y": "council", "x": ",".join(PREDICTORS), "coordinates": ",".join(COORDINATES)}
         return wardflow("gwr", "--no-report", data=data, **model, **settings)
 
-    seconds, (bandwidth, peer) = timed(lambda: mgwr_fit(bristol_rates()))
-    same = ours(bristol_rates(), bandwidth=int(bandwidth))
+    seconds, (bandwidth, peer) = timed(lambda: mgwr_fit(city_rates("bristol")))
+    same = ours(city_rates("bristol"), bandwidth=int(bandwidth))
     assert np.allclose(pl.read_csv(same.out / "coefficients.csv").drop(ID).to_numpy(), peer.params)
-    run = ours(bristol_rates())
+    run = ours(city_rates("bristol"))
     assert pl.read_csv(run.out / "fit.csv")["aicc"][0] <= peer.aicc + 1e-6
     yield Row("GWR, search and fit, 3,646 x 4", run.seconds, "mgwr", seconds, 30, run.megabytes)
     run = ours(rates("national"))
