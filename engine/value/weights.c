@@ -3,6 +3,17 @@
 
 enum { IDS_NAMED = 10 };
 
+/* Shares the graph's arrays. */
+static WfGraph *view_of(WfCall *call, const WfGraph *graph, const WfKeys *keys)
+{
+    WfGraph *view = WF_NEW(call, WfGraph, 1);
+    wf_keep(view, graph);
+    wf_keep(view, keys);
+    *view = *graph;
+    view->keys = keys;
+    return view;
+}
+
 /* place gives each row of graph its row among keys, or WF_NO_ROW. */
 static const WfGraph *relabel(WfCall *call, const WfGraph *graph, const WfKeys *keys,
                               const uint32_t *place)
@@ -10,13 +21,8 @@ static const WfGraph *relabel(WfCall *call, const WfGraph *graph, const WfKeys *
     bool same = keys->count == graph->rows;
     for (size_t i = 0; i < graph->rows; i++)
         same &= place[i] == i;
-    if (same) {
-        WfGraph *view = wf_graph_new(call, keys, 0, graph->directed);
-        wf_keep(view, graph);
-        *view = *graph;
-        view->keys = keys;
-        return view;
-    }
+    if (same)
+        return view_of(call, graph, keys);
     WfLink *links = WF_NEW(call, WfLink, graph->start[graph->rows]);
     size_t count = 0;
     for (size_t i = 0; i < graph->rows; i++)
@@ -136,17 +142,19 @@ static const WfGraph *average_directions(WfCall *call, const WfGraph *graph)
 
 const WfGraph *wf_graph_scale(WfCall *call, const WfGraph *graph, WfStyle style)
 {
-    if (style == WF_STYLE_NONE)
+    bool ones = style == WF_STYLE_BINARY;
+    for (size_t e = 0; ones && e < graph->start[graph->rows]; e++)
+        ones = graph->weight[e] == 1;
+    if (style == WF_STYLE_NONE || ones)
         return graph;
     if (style == WF_STYLE_SYMMETRIC && graph->directed)
         graph = average_directions(call, graph);
     const double *sum = wf_laplacian_new(call, graph, WF_BY_ROWS)->degree;
-    WfGraph *scaled = wf_graph_new(call, graph->keys, graph->start[graph->rows],
-                                   graph->directed || style == WF_STYLE_ROW);
+    WfGraph *scaled = view_of(call, graph, graph->keys);
+    scaled->directed |= style == WF_STYLE_ROW;
+    scaled->weight = WF_NEW(scaled, double, graph->start[graph->rows]);
     for (size_t i = 0; i < graph->rows; i++) {
-        scaled->start[i + 1] = graph->start[i + 1];
         for (size_t e = graph->start[i]; e < graph->start[i + 1]; e++) {
-            scaled->to[e] = graph->to[e];
             scaled->weight[e] = graph->weight[e];
             if (graph->weight[e] > 0)
                 scaled->weight[e] /= style == WF_STYLE_ROW      ? sum[i]

@@ -1,9 +1,10 @@
 #include "global.h"
 
 typedef struct {
-    WF_LINKED_FIELDS;
+    const WfTable *data;
+    const WfGraph *graph;
     const char *variable;
-    int orders;
+    int unmatched, orders;
     PERMUTATION_FIELDS;
 } Args;
 
@@ -11,11 +12,12 @@ typedef struct {
  * and a variance. */
 static bool test_order(WfCall *call, const Args *a, const Field *field, int order, double *cells)
 {
-    const WfGraph *graph =
-        wf_result(wf_invoke(call, "weights.order",
-                            WF_SETTINGS({"graph", .value = field->graph},
-                                        {"order", wf_format(call, "%d", order)})),
-                  "graph");
+    const WfGraph *graph = field->graph;
+    if (order > 1)
+        graph = wf_result(wf_invoke(call, "weights.order",
+                                    WF_SETTINGS({"graph", .value = graph},
+                                                {"order", wf_format(call, "%d", order)})),
+                          "graph");
     if (!graph || !graph->start[graph->rows])
         return false;
     WfGraph scaled = *graph;
@@ -38,7 +40,8 @@ static bool run(WfCall *call, const void *args, void *results)
     const Args *a = args;
     Field field;
     if (!wf_table_column(call, a->data, a->variable) ||
-        !field_of(call, WF_LINKED(call, a, WF_ISLANDS_DROP),
+        !field_of(call,
+                  wf_linked(call, a->graph, a->data, a->unmatched, WF_ISLANDS_DROP, WF_STYLE_NONE),
                   (WfTexts){1, (const char *[]){a->variable}}, &field) ||
         !keep_varying(call, &field))
         return false;

@@ -2,16 +2,27 @@
 
 enum { FINDINGS_SHOWN = 5 };
 
+/* The weight from j back to i. Since i only rises, each row j is read through once. */
+static double weight_back(const WfGraph *graph, uint32_t *passed, uint32_t j, uint32_t i)
+{
+    size_t e = graph->start[j] + passed[j], end = graph->start[j + 1];
+    while (e < end && graph->to[e] < i)
+        e++;
+    passed[j] = (uint32_t)(e - graph->start[j]);
+    return e < end && graph->to[e] == i ? graph->weight[e] : 0;
+}
+
 Pairing pairing_of(WfCall *call, const WfGraph *graph)
 {
     size_t n = graph->rows, count = 0;
     WfGraph *pairs = wf_graph_new(call, graph->keys, graph->start[n], true);
     double *margin = WF_NEW(pairs, double, n);
+    uint32_t *passed = WF_NEW(pairs, uint32_t, n);
     Sums sums = {0};
     for (uint32_t i = 0; i < n; i++) {
         for (size_t e = graph->start[i]; e < graph->start[i + 1]; e++) {
             uint32_t j = graph->to[e];
-            double back = graph->directed ? wf_graph_weight(graph, j, i) : graph->weight[e];
+            double back = graph->directed ? weight_back(graph, passed, j, i) : graph->weight[e];
             if (graph->weight[e] == 0 || (j <= i && back > 0))
                 continue;
             double both = graph->weight[e] + back;

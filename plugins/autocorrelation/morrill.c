@@ -33,13 +33,15 @@ static bool run(WfCall *call, const void *args, void *results)
     if (!x)
         return false;
     WfTexts empty = {0};
+    double *share = WF_NEW(call, double, graph->rows);
+    for (size_t i = 0; i < graph->rows; i++)
+        share[i] = y[i] / (y[i] + x[i]);
     for (size_t i = 0; i < graph->rows; i++) {
         index += fabs(y[i] / all_y - x[i] / all_x) / 2;
         if (y[i] + x[i] == 0)
             wf_texts_add(call, &empty, graph->keys->id[i]);
         for (size_t e = graph->start[i]; e < graph->start[i + 1]; e++) {
-            uint32_t j = graph->to[e];
-            double difference = fabs(y[i] / (y[i] + x[i]) - y[j] / (y[j] + x[j]));
+            double difference = fabs(share[i] - share[graph->to[e]]);
             contrast += isnan(difference) ? 0 : graph->weight[e] * difference;
             weight += isnan(difference) ? 0 : graph->weight[e];
         }

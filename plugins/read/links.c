@@ -1,104 +1,8 @@
-#include "links.h"
-
-#include <glib.h>
 #include <string.h>
 
-#include "sheet.h"
+#include "link_lines.h"
 
 enum { LINES_ABOVE_HEADER = 20 };
-
-typedef struct {
-    WfCall *call;
-    const char *path;
-    Records records;
-    size_t done; /* records read */
-    char *text;  /* room for the fields still to come */
-    size_t fields, field_room;
-    const char **field;
-    GHashTable *numbers; /* from id to position + 1 */
-    size_t link_room, id_room;
-    int decimal;
-    LinkFile *file;
-} Reader;
-
-/* Cuts the next line that holds anything into fields. */
-static bool next_line(Reader *r)
-{
-    for (r->fields = 0; r->fields == 0 && r->done < r->records.count;) {
-        const char *at = r->records.start[r->done++];
-        size_t count = 0;
-        do {
-            Cell cell = take_cell(&r->records, &at);
-            if (count == r->field_room)
-                r->field = wf_grow(r->call, r->field, r->field_room = 2 * count + 8, sizeof at);
-            r->field[count++] = r->text;
-            r->text = cell_copy(cell, r->text);
-            r->fields = cell_length(cell) && !cell_is(cell, "\x1a") ? count : r->fields;
-        } while (take_separator(&r->records, &at));
-    }
-    return r->fields > 0;
-}
-
-static bool refuse(const Reader *r, const char *problem)
-{
-    size_t line = r->done ? line_of(&r->records, r->records.start[r->done - 1]) : 1;
-    return wf_fail(r->call, "%s:%zu: %s", r->path, line, problem);
-}
-
-static uint32_t number_of(Reader *r, const char *id, bool named)
-{
-    LinkFile *file = r->file;
-    size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(r->numbers, id));
-    if (!number) {
-        wf_texts_add(r->call, &file->ids, id);
-        g_hash_table_insert(r->numbers, (void *)id, GSIZE_TO_POINTER(number = file->ids.count));
-    }
-    if (number > r->id_room)
-        file->named = wf_grow(r->call, file->named, r->id_room = 2 * number, sizeof(bool));
-    file->named[number - 1] = named;
-    return (uint32_t)number - 1;
-}
-
-static bool add_link(Reader *r, const char *from, const char *to, const char *weight)
-{
-    LinkFile *file = r->file;
-    if (!*from || !*to)
-        return refuse(r, "a link needs two ids");
-    WfLink link = {.from = number_of(r, from, true), .weight = 1};
-    link.to = number_of(r, to, true);
-    if (weight && (cell_meaning((Cell){weight, weight + strlen(weight)}, r->decimal,
-                                &link.weight) != NUMBER ||
-                   link.weight < 0))
-        return refuse(r,
-                      wf_format(r->call, "the weight '%s' is not a number of 0 or more", weight));
-    if (file->count == r->link_room)
-        file->links =
-            wf_grow(r->call, file->links, r->link_room = 2 * file->count + 64, sizeof link);
-    file->links[file->count++] = link;
-    return true;
-}
-
-/* The lines still to come settle the decimal mark of this column, as they would in a table. */
-static bool settle_decimal(Reader *r, size_t column)
-{
-    Options options = {.decimal = r->decimal,
-                       .text = {1, (const char *[]){"*"}},
-                       .numbers = {1, (const char *[]){"weight"}}};
-    Sheet sheet = {r->call,
-                   r->path,
-                   &options,
-                   .records = r->records,
-                   .rows = r->records.count - r->done,
-                   .width = column + 1,
-                   .row = r->records.start + r->done,
-                   .field = WF_NEW(r->call, Field, column + 1)};
-    for (size_t c = 0; c <= column; c++)
-        sheet.field[c].name = c == column ? "weight" : "";
-    if (!survey(&sheet, true))
-        return wf_fail(r->call, "%s", sheet.problem);
-    r->decimal = sheet.field[column].decimal == DECIMAL_COMMA ? DECIMAL_COMMA : DECIMAL_POINT;
-    return true;
-}
 
 static bool is_count(const char *text, size_t *count)
 {
@@ -109,22 +13,22 @@ static bool is_count(const char *text, size_t *count)
 }
 
 /* "N", or "0 N LAYER ID". */
-static bool read_header(Reader *r, size_t *areas)
+static bool read_header(LinkReader *r, size_t *areas)
 {
     if (!next_line(r) || (r->fields > 1 && strcmp(r->field[0], "0") != 0) ||
         !is_count(r->field[r->fields > 1], areas))
-        return refuse(r, "the first line should be the number of areas, or '0 N LAYER ID'");
+        return refuse_line(r, "the first line should be the number of areas, or '0 N LAYER ID'");
     if (r->fields > 3)
         r->file->id_name = r->field[r->fields - 1];
     return true;
 }
 
-static bool read_neighbours(Reader *r, const char *id, size_t count)
+static bool read_neighbours(LinkReader *r, const char *id, size_t count)
 {
     for (size_t found = 0; found < count; found += r->fields) {
         if (!next_line(r) || found + r->fields > count)
-            return refuse(r, wf_format(r->call, "'%s' should have %s", id,
-                                       wf_counted(r->call, count, "neighbour")));
+            return refuse_line(r, wf_format(r->call, "'%s' should have %s", id,
+                                            wf_counted(r->call, count, "neighbour")));
         for (size_t f = 0; f < r->fields; f++)
             if (!add_link(r, id, r->field[f], NULL))
                 return false;
@@ -132,7 +36,7 @@ static bool read_neighbours(Reader *r, const char *id, size_t count)
     return true;
 }
 
-static bool read_gal(Reader *r)
+static bool read_gal(LinkReader *r)
 {
     size_t areas = 0, count = 0;
     if (!read_header(r, &areas))
@@ -141,9 +45,9 @@ static bool read_gal(Reader *r)
     while (next_line(r)) {
         const char *id = r->field[0];
         if (r->fields != 2 || !is_count(r->field[1], &count))
-            return refuse(r, "expected an id and its number of neighbours");
+            return refuse_line(r, "expected an id and its number of neighbours");
         if (!g_hash_table_add(listed, (void *)id))
-            return refuse(r, wf_format(r->call, "'%s' is listed twice", id));
+            return refuse_line(r, wf_format(r->call, "'%s' is listed twice", id));
         number_of(r, id, true);
         if (!read_neighbours(r, id, count))
             return false;
@@ -158,20 +62,14 @@ static bool read_gal(Reader *r)
     return true;
 }
 
-static bool read_gwt(Reader *r)
+static bool read_gwt(LinkReader *r)
 {
     size_t areas = 0;
-    if (!read_header(r, &areas) || !settle_decimal(r, 2))
-        return false;
-    while (next_line(r))
-        if (r->fields != 3 ? !refuse(r, "expected two ids and a weight")
-                           : !add_link(r, r->field[0], r->field[1], r->field[2]))
-            return false;
-    return true;
+    return read_header(r, &areas) && read_lines(r, (LinkColumns){r, 0, 1, 2, .fields = 3});
 }
 
 /* The column asked for, or else one with the usual name in any case, or else -1. */
-static ptrdiff_t column_named(const Reader *r, const char *name, const char *usual)
+static ptrdiff_t column_named(const LinkReader *r, const char *name, const char *usual)
 {
     for (size_t c = 0; c < r->fields; c++)
         if (name ? strcmp(r->field[c], name) == 0 : g_ascii_strcasecmp(r->field[c], usual) == 0)
@@ -179,17 +77,17 @@ static ptrdiff_t column_named(const Reader *r, const char *name, const char *usu
     return -1;
 }
 
-static ptrdiff_t find_column(const Reader *r, const char *name, const char *usual)
+static ptrdiff_t find_column(const LinkReader *r, const char *name, const char *usual)
 {
     ptrdiff_t column = column_named(r, name, usual);
     if (name && column < 0)
-        refuse(r, wf_format(r->call, "no column '%s'%s", name,
-                            wf_suggest(r->call, name, (WfTexts){r->fields, r->field})));
+        refuse_line(r, wf_format(r->call, "no column '%s'%s", name,
+                                 wf_suggest(r->call, name, (WfTexts){r->fields, r->field})));
     return column;
 }
 
 /* Moves to an early line that names the weights or both ends, or else to the first of two cells. */
-static bool find_header(Reader *r, const LinkOptions *options)
+static bool find_header(LinkReader *r, const LinkOptions *options)
 {
     char *text = r->text;
     for (size_t line = 0; line < LINES_ABOVE_HEADER && next_line(r); line++)
@@ -204,12 +102,7 @@ static bool find_header(Reader *r, const LinkOptions *options)
     return r->fields > 1;
 }
 
-static const char *cell(const Reader *r, ptrdiff_t column)
-{
-    return column < 0 ? NULL : (size_t)column < r->fields ? r->field[column] : "";
-}
-
-static bool read_pairs(Reader *r, const LinkOptions *options)
+static bool read_pairs(LinkReader *r, const LinkOptions *options)
 {
     if (!find_header(r, options))
         return wf_fail(r->call, "%s: expected two columns of ids", r->path);
@@ -228,17 +121,14 @@ static bool read_pairs(Reader *r, const LinkOptions *options)
             wf_texts_add(r->call, &unused, header.item[c]);
     }
     if (wf_failed(r->call) || from < 0 || to < 0)
-        return refuse(r, "expected two columns of ids");
+        return refuse_line(r, "expected two columns of ids");
     if (unused.count && weight < 0)
         wf_note(r->call,
                 "linked '%s' to '%s' with the weight 1; to use another column (%s), set weight",
                 header.item[from], header.item[to], wf_list(r->call, unused, 5));
-    if (weight >= 0 && !settle_decimal(r, (size_t)weight))
-        return false;
     const char *first = r->field[from], *second = r->field[to];
-    while (next_line(r))
-        if (!add_link(r, cell(r, from), cell(r, to), cell(r, weight)))
-            return false;
+    if (!read_lines(r, (LinkColumns){r, from, to, weight}))
+        return false;
     bool no_header = weight < 0 && (g_hash_table_contains(r->numbers, first) ||
                                     g_hash_table_contains(r->numbers, second));
     return !no_header || add_link(r, first, second, NULL);
@@ -256,13 +146,13 @@ static Records records_of(WfCall *call, Bytes bytes, LinkFormat format)
 
 LinkFile *parse_links(WfCall *call, const char *path, Bytes bytes, LinkOptions options)
 {
-    Reader r = {call,
-                path,
-                records_of(call, bytes, options.format),
-                .text = WF_NEW(call, char, size_of(bytes) + 1),
-                .numbers = g_hash_table_new(g_str_hash, g_str_equal),
-                .decimal = options.decimal,
-                .file = WF_NEW(call, LinkFile, 1)};
+    LinkReader r = {call,
+                    path,
+                    records_of(call, bytes, options.format),
+                    .text = WF_NEW(call, char, size_of(bytes) + 1),
+                    .numbers = g_hash_table_new(g_str_hash, g_str_equal),
+                    .decimal = options.decimal,
+                    .file = WF_NEW(call, LinkFile, 1)};
     wf_defer(call, (void (*)(void *))g_hash_table_unref, r.numbers);
     if (r.records.unclosed) {
         wf_fail(call, "%s:%zu: a quotation mark is never closed", path,

@@ -11,9 +11,9 @@ typedef struct {
 /* A thread's scratch. cost[node] counts only if seen_from[node] is the present source + 1. */
 typedef struct {
     Arrival *heap;
-    size_t waiting;
+    size_t waiting, count;
     double *cost;
-    uint32_t *seen_from;
+    uint32_t *seen_from, *reached;
 } Frontier;
 
 typedef struct {
@@ -21,17 +21,22 @@ typedef struct {
     const WfGraph *graph;
     const uint32_t *node_of, *end_of;
     bool by_steps;
-    double least, most;
+    double least, most, shortest; /* shortest is the cost of the cheapest link */
     Frontier *frontiers;
     Links *found;
 } Search;
 
-static void offer(Frontier *f, uint32_t source, Arrival arrival)
+/* Most nodes are on the rim, from where no link is short enough to go on, and need no queuing. */
+static inline void offer(const Search *s, Frontier *f, uint32_t source, Arrival arrival)
 {
-    if (f->seen_from[arrival.node] == source + 1 && f->cost[arrival.node] <= arrival.cost)
+    if (f->seen_from[arrival.node] != source + 1)
+        f->reached[f->count++] = arrival.node;
+    else if (f->cost[arrival.node] <= arrival.cost)
         return;
     f->seen_from[arrival.node] = source + 1;
     f->cost[arrival.node] = arrival.cost;
+    if (arrival.cost + s->shortest > s->most)
+        return;
     size_t at = f->waiting++;
     for (; at > 0 && f->heap[(at - 1) / 2].cost > arrival.cost; at = (at - 1) / 2)
         f->heap[at] = f->heap[(at - 1) / 2];
@@ -52,28 +57,69 @@ static Arrival take_cheapest(Frontier *f)
     return cheapest;
 }
 
+static void explore(const Search *s, Frontier *f, uint32_t source)
+{
+    const WfGraph *graph = s->graph;
+    f->count = 0;
+    for (offer(s, f, source, (Arrival){0, s->node_of[source]}); f->waiting;) {
+        Arrival at = take_cheapest(f);
+        if (at.cost > f->cost[at.node])
+            continue;
+        for (size_t e = graph->start[at.node]; e < graph->start[at.node + 1]; e++) {
+            double cost = at.cost + (s->by_steps ? 1 : graph->weight[e]);
+            if (cost <= s->most)
+                offer(s, f, source, (Arrival){cost, graph->to[e]});
+        }
+    }
+}
+
 static void search(void *context, WfRange sources)
 {
     const Search *s = context;
-    const WfGraph *graph = s->graph;
     Frontier f = s->frontiers[sources.thread];
     Links links = {0};
-    for (uint32_t source = (uint32_t)sources.begin; source < sources.end; source++)
-        for (offer(&f, source, (Arrival){0, s->node_of[source]}); f.waiting;) {
-            Arrival at = take_cheapest(&f);
-            if (at.cost > f.cost[at.node])
-                continue;
-            uint32_t end = s->end_of[at.node];
-            if (end != WF_NO_ROW && at.cost >= s->least &&
-                (graph->directed ? end != source : end > source))
-                links_add(s->call, &links, (WfLink){source, end, at.cost});
-            for (size_t e = graph->start[at.node]; e < graph->start[at.node + 1]; e++) {
-                double cost = at.cost + (s->by_steps ? 1 : graph->weight[e]);
-                if (cost <= s->most)
-                    offer(&f, source, (Arrival){cost, graph->to[e]});
-            }
+    for (uint32_t source = (uint32_t)sources.begin; source < sources.end; source++) {
+        explore(s, &f, source);
+        for (const uint32_t *node = f.reached; node < f.reached + f.count; node++) {
+            uint32_t end = s->end_of[*node];
+            if (end != WF_NO_ROW && f.cost[*node] >= s->least &&
+                (s->graph->directed ? end != source : end > source))
+                links_add(s->call, &links, (WfLink){source, end, f.cost[*node]});
         }
+    }
     s->found[sources.chunk] = links;
+}
+
+/* The links are distinct, lead to later rows, and come in order of source. So giving each to its
+ * far end, and then each back again, leaves every row sorted. */
+static WfGraph *mirror(WfCall *call, const WfKeys *keys, const Links *lists, size_t count)
+{
+    size_t total = 0, *next = WF_NEW(call, size_t, keys->count);
+    for (const Links *list = lists; list < lists + count; list++) {
+        total += list->count;
+        for (size_t e = 0; e < list->count; e++) {
+            next[list->item[e].from]++;
+            next[list->item[e].to]++;
+        }
+    }
+    WfGraph *graph = wf_graph_new(call, keys, 2 * total, false);
+    for (size_t i = 0; i < graph->rows; i++) {
+        graph->start[i + 1] = graph->start[i] + next[i];
+        next[i] = graph->start[i];
+    }
+    for (const Links *list = lists; list < lists + count; list++)
+        for (size_t e = 0; e < list->count; e++) {
+            WfLink link = list->item[e];
+            graph->to[next[link.to]] = link.from;
+            graph->weight[next[link.to]++] = link.weight;
+        }
+    for (uint32_t i = 0; i < graph->rows; i++)
+        for (size_t e = graph->start[i]; e < next[i]; e++) {
+            size_t back = next[graph->to[e]]++;
+            graph->to[back] = i;
+            graph->weight[back] = graph->weight[e];
+        }
+    return graph;
 }
 
 WfGraph *cheapest_paths(WfCall *call, const WfGraph *graph, const WfKeys *ends, bool by_steps,
@@ -88,12 +134,18 @@ WfGraph *cheapest_paths(WfCall *call, const WfGraph *graph, const WfKeys *ends, 
                 by_steps,
                 least,
                 most * (1 + 1e-12), /* so that 0.1 + 0.2 is within 0.3 */
+                by_steps || !graph->start[n] ? 1 : wf_moments(graph->weight, graph->start[n]).min,
                 WF_NEW(call, Frontier, (size_t)wf_threads()),
                 WF_NEW(call, Links, chunks)};
     for (int t = 0; t < wf_threads(); t++)
-        s.frontiers[t] = (Frontier){WF_NEW(call, Arrival, graph->start[n] + 2), 0,
-                                    WF_NEW(call, double, n), WF_NEW(call, uint32_t, n)};
+        s.frontiers[t] = (Frontier){WF_NEW(call, Arrival, graph->start[n] + 2),
+                                    0,
+                                    0,
+                                    WF_NEW(call, double, n),
+                                    WF_NEW(call, uint32_t, n),
+                                    WF_NEW(call, uint32_t, n)};
     if (!s.node_of || !wf_parallel(call, ends->count, SOURCES_AT_ONCE, search, &s))
         return NULL;
-    return links_join(call, ends, s.found, chunks, graph->directed);
+    return graph->directed ? links_join(call, ends, s.found, chunks, true)
+                           : mirror(call, ends, s.found, chunks);
 }

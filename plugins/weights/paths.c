@@ -17,10 +17,14 @@ static bool run(WfCall *call, const void *args, void *results)
         cheapest_paths(call, a->graph, a->data ? a->data->keys : NULL, false, 0, a->within);
     if (!costs)
         return false;
-    WfGraph *graph = graph_copy(call, costs, costs->directed);
+    WfGraph *graph = wf_graph_new(call, costs->keys, 0, costs->directed);
+    wf_keep(graph, costs);
+    *graph = *costs;
+    graph->weight = WF_NEW(graph, double, costs->start[costs->rows]);
     for (size_t i = 0; i < graph->rows; i++)
         for (size_t e = graph->start[i]; e < graph->start[i + 1]; e++) {
-            graph->weight[e] = pow(costs->weight[e], -a->power);
+            graph->weight[e] =
+                a->power == 1 ? 1 / costs->weight[e] : pow(costs->weight[e], -a->power);
             if (isinf(graph->weight[e]))
                 return wf_fail(call,
                                "the path from '%s' to '%s' costs %g, so its weight is infinite; "

@@ -15,14 +15,18 @@ typedef struct {
     WfLink *item;
 } Links;
 
-void links_add(WfCall *call, Links *links, WfLink link);
+static inline void links_add(WfCall *call, Links *links, WfLink link)
+{
+    if (links->count == links->room) {
+        links->room = 2 * links->room + 256;
+        links->item = wf_grow(call, links->item, links->room, sizeof link);
+    }
+    links->item[links->count++] = link;
+}
 
 /* One graph from the lists that the chunks of a loop made, which are released. */
 WfGraph *links_join(WfCall *call, const WfKeys *keys, const Links *lists, size_t count,
                     bool directed);
-
-/* The same links, with weights of their own to change. */
-WfGraph *graph_copy(WfCall *call, const WfGraph *graph, bool directed);
 
 /* Links each of `ends` (NULL for all rows) to the others whose cheapest path costs from least to
  * most, weighted by that cost. A link costs its weight, or 1 if by_steps. */

@@ -53,7 +53,11 @@ def contiguity():
             "edge: {use: weights.edge, shapes: shapes}",
             "centres: {use: points.locate, shapes: shapes}",
         ]
-        run = steps(lines, ["pairs.csv: queen", "edge.csv: edge", "xy.csv: centres.coordinates"], shapes__path=path)
+        run = steps(
+            lines,
+            ["pairs.csv: queen", "edge.csv: edge", "xy.csv: centres.coordinates"],
+            shapes__path=path,
+        )
         shapes = geopandas.read_file(f"/vsigzip/{path}" if path == national else path)
         shapes = shapes.set_index("OA11CD")
         seconds, peer = timed(

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 from harness import DATA, THREADS, Row, growth, job, made, steps, timed
 from inputs import ID
+from rows.spatial import COORDINATES, NATION, PREDICTORS, RATES, city_rates, rates
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
@@ -13,9 +14,8 @@ from scipy.spatial.distance import cdist
 from scipy.special import ndtr
 from scipy.stats import false_discovery_control
 
-from rows.spatial import COORDINATES, NATION, PREDICTORS, RATES, city_rates, rates
-
 DRAWS = 99
+GRAPHS = ("links", "second", "paths", "queen")  # too long to write, so they are summarised
 LINKED = "data: rates, graph: links"
 COUNCIL = f"{LINKED}, variable: council"
 
@@ -84,7 +84,8 @@ def correlogram(m):
 
 def morrill(m):
     (i, j), y, x = m.ends, m.y, m.x[:, 1]
-    share = y / (y + x)
+    with np.errstate(invalid="ignore"):
+        share = y / (y + x)
     return np.abs(y / y.sum() - x / x.sum()).sum() / 2 - np.nanmean(np.abs(share[i] - share[j]))
 
 
@@ -119,7 +120,7 @@ def idw_all(m):
 
 
 def links(table):
-    return table.height
+    return table["value"][1]
 
 
 # Step: its title, its keys, the peer, and the part of our result that must equal the peer's.
@@ -227,7 +228,12 @@ def run_steps(data, pairs, chosen, written):
         "grid": "points.grid, shapes: points, cells: 25",
     } | chosen
     lines = [f"{name}: {{use: {keys}}}" for name, keys in lines.items()]
-    outputs = [f"{name}.csv: {name}" for name in written]
+    lines += [
+        f"{name}_size: {{use: weights.summary, graph: {name}}}"
+        for name in written
+        if name in GRAPHS
+    ]
+    outputs = [f"{name}.csv: {name}{'_size' if name in GRAPHS else ''}" for name in written]
     return steps(lines, outputs, census__path=data, links__path=pairs)
 
 
@@ -305,12 +311,10 @@ def ten_nations(data, pairs):
 @job("growth/spatial")
 def tenfold():
     chosen = {name: keys for name, (_, keys) in GROWING.items()}
-    graphs = ("links", "second", "queen")
-    summaries = {f"{name}_size": f"weights.summary, graph: {name}" for name in graphs}
-    written = [name for name in chosen | summaries if name not in (*graphs, "squares")]
+    written = [name for name in chosen if name != "squares"]
     measured = []
     for inputs in nation(), ten_nations(*nation()):
-        run = run_steps(*inputs, chosen | summaries, written)
+        run = run_steps(*inputs, chosen, written)
         moran = pl.read_csv(run.out / "moran.csv")["i"][0]
         measured.append(
             (moran, run, {name: replace(run, seconds=run.step(name)) for name in chosen})
