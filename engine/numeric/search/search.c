@@ -4,28 +4,13 @@
 #include <stdlib.h>
 #include <wardflow/maths.h>
 
+#include "numeric/search/shadows.h"
 #include "numeric/search/shortlist.h"
 #include "value/pairs.h"
 
 /* Each block meets its nearest blocks first, in rounds, so that reaches shrink early. */
 static const size_t NEAREST_BLOCKS[] = {1, 8, 64};
-enum {
-    ROUNDS = 4,
-    CENTRE_WIDTH = 32,
-    FEW = 384, /* coordinates of single pairs that cost as much as a stage of a whole tile */
-};
-
-typedef struct {
-    double centre[CENTRE_WIDTH];
-    double horizon[ROUNDS]; /* the squared distance of the last block that it meets in each round */
-} Block;
-
-typedef struct {
-    uint32_t *words;
-    Terms *terms;
-    float row_reach[BLOCK], column_reach[PANEL];
-    uint32_t alive[BLOCK];
-} Workspace;
+enum { ROUNDS = 4, CACHE_LINE = 64 };
 
 typedef struct {
     WfCall *call;
@@ -36,8 +21,9 @@ typedef struct {
     uint32_t *row;
     float *weight, *panel_weight; /* at each position the root of its scale, and their largest */
     size_t query_blocks, first_partner, blocks, round;
-    Block *block;
-    Workspace *spaces;
+    Centre *centre;
+    float (*horizon)[ROUNDS]; /* the squared distance of the last block met in each round */
+    Sifting *siftings; /* one for each thread */
     atomic_size_t done;
     WfNeighbours *found;
 } Search;
@@ -53,19 +39,12 @@ static void place_side(Search *search, size_t first_block, size_t first_row, siz
 static void find_centre(void *context, WfRange range)
 {
     const Search *search = context;
-    const Outline *outline = search->outline;
-    const uint32_t *rows = search->row + range.begin * BLOCK;
-    double *centre = search->block[range.begin].centre;
-    for (size_t p = 0; p < BLOCK; p++) {
-        uint32_t row = rows[p] == WF_NO_ROW ? rows[0] : rows[p];
-        for (size_t j = 0; j < wf_min(CENTRE_WIDTH, outline->stride); j++)
-            centre[j] += outline->cells[row * outline->stride + j] * outline->rows[row].scale;
-    }
+    search->centre[range.begin] = wf_centre_of(search->sketch, range.begin);
 }
 
-static double apart(const Search *search, size_t a, size_t b)
+static float apart(const Search *search, size_t a, size_t b)
 {
-    return wf_squared_distance(search->block[a].centre, search->block[b].centre, CENTRE_WIDTH);
+    return wf_centres_apart(search->sketch, &search->centre[a], &search->centre[b]);
 }
 
 static void find_horizons(void *context, WfRange range)
@@ -74,54 +53,53 @@ static void find_horizons(void *context, WfRange range)
     size_t count = search->blocks - search->first_partner;
     double *distances = WF_NEW(search->call, double, count);
     for (size_t b = 0; b < count; b++)
-        distances[b] = (float)apart(search, range.begin, search->first_partner + b) * (1 + 0x1p-20);
+        distances[b] = apart(search, range.begin, search->first_partner + b);
     const uint32_t *order = wf_order(distances, distances, count);
     for (size_t round = 0; round + 1 < ROUNDS; round++)
-        search->block[range.begin].horizon[round] =
-            distances[order[wf_min(NEAREST_BLOCKS[round], count) - 1]];
+        search->horizon[range.begin][round] = (float)distances[order[wf_min(NEAREST_BLOCKS[round], count) - 1]];
     wf_release(search->call, distances);
 }
 
 static size_t round_of(const Search *search, size_t a, size_t b)
 {
-    double distance = apart(search, a, b);
+    float distance = apart(search, a, b);
     size_t round = 0;
-    while (round + 1 < ROUNDS && distance > search->block[a].horizon[round] &&
-           distance > search->block[b].horizon[round])
+    while (round + 1 < ROUNDS && distance > search->horizon[a][round] &&
+           distance > search->horizon[b][round])
         round++;
     return round;
 }
 
-/* Lays a block out by row, as the side of a tile that is broadcast. */
-static void take_up(const Search *search, size_t block, Workspace *space)
+static void take_up(const Search *search, size_t block, RowSide *side)
 {
     const Sketch *sketch = search->sketch;
-    uint32_t *words = space->words;
-    for (size_t s = 0; s < search->outline->stages; s++)
-        for (size_t p = 0; p < BLOCK; p++) {
+    uint32_t *words = side->words;
+    side->weight = search->weight + block * BLOCK;
+    side->least_weight = side->largest_weight = side->weight[0];
+    for (size_t p = 0; p < BLOCK; p++) {
+        side->least_weight = fminf(side->least_weight, side->weight[p]);
+        side->largest_weight = fmaxf(side->largest_weight, side->weight[p]);
+    }
+    for (size_t s = 0; s < search->outline->stages; s++) {
+        size_t group = sketch->group, groups = sketch_width(sketch, s) / group;
+        side->largest_error[s] = 0;
+        for (size_t p = 0; p < BLOCK; p++, words += groups) {
             const Slice *slice = sketch_slice(sketch, s, block * PANELS + p / PANEL);
-            size_t lane = p % PANEL, width = sketch_width(sketch, s);
-            for (size_t j = 0; j < width; j += sketch->group)
-                *words++ = search->tile->word(slice->cells + j * PANEL + lane * sketch->group);
-            Terms *terms = &space->terms[s * BLOCK + p], *lead = terms - p % search->tile->rows;
-            *terms = (Terms){slice->scale[lane],
-                             slice->rest[lane],
-                             slice->half_square[lane],
-                             slice->error[lane],
-                             0,
-                             0};
-            float weight = search->weight[block * BLOCK + p];
-            lead->tile_error = terms->error > lead->tile_error ? terms->error : lead->tile_error;
-            lead->tile_weight = weight > lead->tile_weight ? weight : lead->tile_weight;
+            size_t lane = p % PANEL;
+            float weight = side->weight[p];
+            search->tile->pack(slice->cells + lane * group, PANEL * group, groups, words);
+            side->terms[s * BLOCK + p] = (Terms){slice->scale[lane], slice->rest[lane],
+                                                 slice->half_square[lane], slice->error[lane] / weight, weight * weight * 0.500001F};
+            if (slice->error[lane] > side->largest_error[s])
+                side->largest_error[s] = slice->error[lane];
         }
+    }
 }
 
 static void copy_reach(const Search *search, size_t first, size_t count, float *reach)
 {
     for (size_t p = 0; p < count; p++)
         reach[p] = atomic_load_explicit(&search->lists->reach[first + p], memory_order_relaxed);
-    for (size_t p = 0; search->lists->scale && p < count; p++)
-        reach[p] *= search->weight[first + p];
 }
 
 WF_VECTORISED static int32_t dot(const int16_t *a, const int16_t *b, size_t steps)
@@ -144,16 +122,13 @@ static void consider(const Search *search, size_t p, size_t q, float *p_reach, f
     double squared = a->squared_length + b->squared_length - 2 * a->scale * b->scale * overlap;
     double distance = sqrt(squared > 0 ? squared : 0),
            error = a->error + b->error + 1e-6 * distance;
-    float p_weight = search->weight[p], q_weight = search->weight[q];
-    double per_weight = 1 / ((double)p_weight * q_weight);
+    double per_weight = 1 / ((double)search->weight[p] * search->weight[q]);
     float low = (float)((distance - error) * per_weight);
     float high = (float)((distance + error) * per_weight);
-    if (low * p_weight <= *p_reach)
-        *p_reach =
-            p_weight * wf_shortlist_offer(search->lists, p, (Candidate){low, high, j}, thread);
-    if (low * q_weight <= *q_reach && !outline->reference)
-        *q_reach =
-            q_weight * wf_shortlist_offer(search->lists, q, (Candidate){low, high, i}, thread);
+    if (low <= *p_reach)
+        *p_reach = wf_shortlist_offer(search->lists, p, (Candidate){low, high, j}, thread);
+    if (low <= *q_reach && !outline->reference)
+        *q_reach = wf_shortlist_offer(search->lists, q, (Candidate){low, high, i}, thread);
 }
 
 /* Gives every row a first reach, from its own panel. */
@@ -167,42 +142,58 @@ static void meet_within(void *context, WfRange positions)
             consider(search, p, q, &reach[p % PANEL], &reach[q % PANEL], positions.thread);
 }
 
+/* Outlines lie all over memory, so those of a panel are sent for together. */
+static void fetch_columns(const Search *search, const Sifting *sifting)
+{
+    const Outline *outline = search->outline;
+    uint32_t columns = 0;
+    for (size_t i = 0; i < sifting->count; i++)
+        columns |= sifting->alive[sifting->row[i]];
+    for (; columns; columns &= columns - 1) {
+        uint32_t row = search->row[sifting->panel * PANEL + (size_t)__builtin_ctz(columns)];
+        __builtin_prefetch(&outline->rows[row]);
+        for (size_t j = 0; j < outline->stride; j += CACHE_LINE / sizeof *outline->cells)
+            __builtin_prefetch(outline->cells + row * outline->stride + j);
+    }
+}
+
 static void meet(const Search *search, size_t block, size_t panel, int thread)
 {
-    Workspace *space = &search->spaces[thread];
+    Sifting *sifting = &search->siftings[thread];
     size_t first_row = block * BLOCK, first_column = panel * PANEL;
-    copy_reach(search, first_column, PANEL, space->column_reach);
-    Sifting sifting = {search->sketch,
-                       panel,
-                       space->words,
-                       space->terms,
-                       space->row_reach,
-                       space->column_reach,
-                       search->panel_weight[panel],
-                       (int)(FEW / search->outline->stride),
-                       space->alive};
-    if (!search->tile->sift(&sifting))
-        return;
-    for (size_t r = 0; r < BLOCK; r++)
-        for (uint32_t alive = space->alive[r]; alive; alive &= alive - 1) {
+    float reach[PANEL];
+    copy_reach(search, first_column, PANEL, reach);
+    for (size_t c = 0; c < PANEL; c++)
+        sifting->column_reach[c] = reach[c] * search->weight[first_column + c];
+    sifting->panel = panel;
+    sifting->panel_weight = search->panel_weight[panel];
+    search->tile->sift(sifting);
+    /* Within one block, a panel meets only the rows before it. */
+    while (sifting->count && first_row + sifting->row[sifting->count - 1] >= first_column)
+        sifting->count--;
+    fetch_columns(search, sifting);
+    for (size_t i = 0; i < sifting->count; i++) {
+        size_t r = sifting->row[i];
+        for (uint32_t alive = sifting->alive[r]; alive; alive &= alive - 1) {
             size_t c = (size_t)__builtin_ctz(alive);
-            if (panel > (first_row + r) / PANEL) /* within one block, pairs come up twice */
-                consider(search, first_row + r, first_column + c, &space->row_reach[r],
-                         &space->column_reach[c], thread);
+            consider(search, first_row + r, first_column + c, &sifting->side.reach[r],
+                     &reach[c], thread);
         }
+    }
 }
 
 static void search_block(void *context, WfRange range)
 {
     Search *search = context;
     size_t block = range.begin, met = 0, queries = search->query_blocks;
-    Workspace *space = &search->spaces[range.thread];
+    Sifting *sifting = &search->siftings[range.thread];
     for (size_t other = wf_max(block, search->first_partner); other < search->blocks; other++) {
         if (round_of(search, block, other) != search->round)
             continue;
         if (met++ == 0)
-            take_up(search, block, space);
-        copy_reach(search, block * BLOCK, BLOCK, space->row_reach);
+            take_up(search, block, &sifting->side);
+        copy_reach(search, block * BLOCK, BLOCK, sifting->side.reach);
+        wf_shadows_cast(search->tile, search->sketch, search->centre, block, other, &sifting->shadows);
         for (size_t panel = other * PANELS; panel < (other + 1) * PANELS; panel++)
             meet(search, block, panel, range.thread);
     }
@@ -242,13 +233,17 @@ static void prepare(Search *search, const double *scale, size_t k)
         search->panel_weight[p / PANEL] = fmaxf(search->panel_weight[p / PANEL], search->weight[p]);
     }
 
-    search->block = WF_NEW(outline, Block, search->blocks);
+    search->centre = WF_NEW(outline, Centre, search->blocks);
+    search->horizon = wf_alloc(outline, search->blocks, sizeof *search->horizon);
     wf_parallel(call, search->blocks, 1, find_centre, search);
     wf_parallel(call, search->query_blocks, 1, find_horizons, search);
-    search->spaces = WF_NEW(outline, Workspace, wf_threads());
+    search->siftings = WF_NEW(outline, Sifting, wf_threads());
     for (int t = 0; t < wf_threads(); t++) {
-        search->spaces[t].words = WF_NEW(outline, uint32_t, BLOCK * outline->stride);
-        search->spaces[t].terms = WF_NEW(outline, Terms, BLOCK * outline->stages);
+        Sifting *sifting = &search->siftings[t];
+        sifting->side.words = WF_NEW(outline, uint32_t, BLOCK * outline->stride);
+        sifting->side.terms = WF_NEW(outline, Terms, BLOCK * outline->stages);
+        sifting->side.largest_error = WF_NEW(outline, float, outline->stages);
+        sifting->sketch = search->sketch;
     }
 }
 

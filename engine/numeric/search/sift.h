@@ -1,14 +1,15 @@
 /* The stages of a tile, written once. Each instruction set's file defines TILE_TARGET, TILE_ROWS,
- * TILE_GROUP, the vector type Floats and these functions, and then includes this:
+ * TILE_GROUP, the types Floats and Dots and these functions, and then includes this:
  *
- *   multiply(words, groups, slice, dots)  the tile's dot products for one stage
- *   dots_at(dots, row, vector)            some of them, as Floats
+ *   word(group)                                   a group of coordinates, as multiply wants it
+ *   multiply(rows, count, groups, slice, dots)    one stage's dot products, for up to TILE_ROWS rows
+ *   dots_at(dots, row, vector)                    some of them, as Floats
  *   larger(a, b), multiply_add(a, b, c)
- *   not_negative(floats)                  a bit for each lane */
+ *   larger_positive(a, b)                         may give either, if both are negative
+ *   not_negative(floats)                          a bit for each lane */
 #pragma once
 
 #include <float.h>
-#include <limits.h>
 #include <string.h>
 
 enum { LANES = sizeof(Floats) / sizeof(float), VECTORS = PANEL / LANES };
@@ -22,86 +23,169 @@ TILE_INLINE Floats load(const float *panel, size_t vector)
     return floats;
 }
 
+TILE_INLINE void store(float *panel, size_t vector, Floats floats)
+{
+    memcpy(panel + vector * LANES, &floats, sizeof floats);
+}
+
 TILE_INLINE Floats all(float x)
 {
     return x - (Floats){0};
 }
 
-/* Adds a stage to the tile's running dot products, and tests its bound. Returns the survivors, or
- * after the first stage, where most tiles end, only whether there are any.
- *
- * A pair is in reach if half its squared rounded distance is at most half the square of
- * reach x weights + errors, for the reach of either end. Each end takes the other's weight and
- * error at their largest in the tile, so that limits are squared once a row, not once a pair. */
-TILE_INLINE int test_stage(const Sifting *sifting, size_t first, const Terms *terms,
-                           const Slice *slice, const Slice *before, const Dots *dots,
-                           Floats (*total)[VECTORS], bool count_them)
+TILE_TARGET static void pack(const int8_t *cells, size_t step, size_t groups, uint32_t *words)
 {
-    Floats column_limit[VECTORS], change[VECTORS], best = all(-1);
-    for (size_t v = 0; v < VECTORS; v++) {
-        Floats limit = multiply_add(load(sifting->column_reach, v), all(terms->tile_weight),
-                                    load(slice->error, v) + terms->tile_error);
-        column_limit[v] = limit * limit * 0.5F;
-        change[v] = -load(slice->half_square, v);
-        if (before)
-            change[v] += load(before->half_square, v);
-    }
-    int count = 0;
-    for (size_t r = 0; r < TILE_ROWS; r++) {
-        Floats scale = all(terms[r].scale), rest = all(terms[r].rest), nearest = all(-FLT_MAX);
-        Floats limit = multiply_add(all(sifting->row_reach[first + r]), all(sifting->panel_weight),
-                                    all(terms[r].error) + slice->largest_error);
-        limit = limit * limit * 0.5F;
-        uint32_t alive = 0;
-#pragma GCC unroll 8
-        for (size_t v = 0; v < VECTORS; v++) {
-            Floats so_far = change[v];
-            if (before)
-                so_far += total[r][v];
-            total[r][v] = multiply_add(dots_at(dots, r, v) * load(slice->scale, v), scale, so_far);
-            Floats margin = multiply_add(rest, load(slice->rest, v), total[r][v]) +
-                            larger(limit, column_limit[v]);
-            if (count_them)
-                alive |= not_negative(margin - terms[r].half_square) << v * LANES;
-            else if (v == 0)
-                nearest = margin;
-            else
-                nearest = larger(nearest, margin);
-        }
-        best = larger(best, nearest - terms[r].half_square);
-        sifting->alive[first + r] = alive;
-        count += __builtin_popcount(alive);
-    }
-    return count_them ? count : not_negative(best) ? INT_MAX : 0;
+    for (size_t g = 0; g < groups; g++)
+        words[g] = word(cells + g * step);
 }
 
-TILE_TARGET static bool sift(const Sifting *shared)
+TILE_TARGET static void project(const uint32_t *words, size_t groups, const Slice *slice, float *out)
 {
-    const Sifting sifting = *shared;
-    const Sketch *sketch = sifting.sketch;
-    const size_t *start = sketch->outline->stage_start;
-    size_t stages = sketch->outline->stages;
-    bool any = false;
-    for (size_t first = 0; first < BLOCK; first += TILE_ROWS) {
-        Floats total[TILE_ROWS][VECTORS];
-        const Slice *before = NULL;
-        int count = INT_MAX;
-        for (size_t s = 0; s < stages && count > sifting.few; s++) {
-            const Slice *slice = sketch_slice(sketch, s, sifting.panel);
-            const Terms *terms = sifting.terms + s * BLOCK + first;
-            size_t groups = (start[s + 1] - start[s]) / TILE_GROUP;
-            Dots dots;
-            multiply(sifting.words + start[s] / TILE_GROUP * BLOCK + first * groups, groups, slice,
-                     &dots);
-            if (s > 0)
-                count = test_stage(&sifting, first, terms, slice, before, &dots, total, true);
-            else if (stages == 1)
-                count = test_stage(&sifting, first, terms, slice, NULL, &dots, total, true);
-            else
-                count = test_stage(&sifting, first, terms, slice, NULL, &dots, total, false);
-            before = slice;
-        }
-        any |= count > 0;
+    Dots dots;
+    multiply(&words, 1, groups, slice, &dots);
+    for (size_t v = 0; v < VECTORS; v++)
+        store(out, v, dots_at(&dots, 0, v));
+}
+
+/* Survivors are noted as bits and listed afterwards, since a store whose place hangs on one test
+ * would hold up the next. */
+enum { WORDS = BLOCK / 64 };
+
+TILE_INLINE void list_rows(Sifting *sifting, const uint64_t *bits)
+{
+    size_t count = 0;
+    for (size_t w = 0; w < WORDS; w++)
+        for (uint64_t left = bits[w]; left; left &= left - 1)
+            sifting->row[count++] = (uint8_t)(w * 64 + (size_t)__builtin_ctzll(left));
+    sifting->count = count;
+}
+
+TILE_INLINE float largest_lane(Floats floats)
+{
+    float largest = floats[0];
+    for (size_t l = 1; l < LANES; l++)
+        largest = floats[l] > largest ? floats[l] : largest;
+    return largest;
+}
+
+/* Two rows are at least as far apart as their shadows. */
+TILE_INLINE void screen(Sifting *sifting)
+{
+    const RowSide *side = &sifting->side;
+    const float *columns = sifting->shadows.column + sifting->panel % PANELS * PANEL;
+    Floats nearest = all(-FLT_MAX), reached = all(-FLT_MAX); /* both negated */
+    for (size_t v = 0; v < VECTORS; v++) {
+        nearest = larger(nearest, -load(columns, v));
+        reached = larger(reached, multiply_add(load(sifting->column_reach, v),
+                                               all(side->largest_weight), -load(columns, v)));
     }
-    return any;
+    nearest = all(largest_lane(nearest));
+    reached = all(largest_lane(reached));
+    uint64_t bits[WORDS] = {0};
+#pragma GCC unroll 24
+    for (size_t v = 0; v < BLOCK / LANES; v++) {
+        Floats own = multiply_add(load(side->reach, v) * load(side->weight, v),
+                                  all(sifting->panel_weight), nearest);
+        uint64_t near = not_negative(load(sifting->shadows.row, v) + larger(own, reached));
+        bits[v * LANES / 64] |= near << v * LANES % 64;
+    }
+    list_rows(sifting, bits);
+}
+
+/* What the rows share at one stage. Limits are over the row's weight. */
+typedef struct {
+    const Slice *slice;
+    const uint32_t *words;
+    const Terms *terms;
+    size_t groups;
+    bool first, last;
+    Floats panel_weight, panel_error, change[VECTORS], squared_limit[VECTORS];
+} Stage;
+
+/* Adds a stage to one row's running dot products, and tests its bound. Returns the columns in
+ * reach, or before the last stage only whether there are any.
+ *
+ * A pair is in reach if its rounded distance is at most reach x weights + errors, for the reach of
+ * either end. Where it saves an instruction, the other end's part is taken at its largest. */
+TILE_INLINE uint32_t test_row(Sifting *sifting, const Stage *stage, size_t row, const Dots *dots,
+                              size_t in_tile)
+{
+    const Slice *slice = stage->slice;
+    const Terms *terms = &stage->terms[row];
+    Floats scale = all(terms->scale), rest = all(terms->rest), best = all(0);
+    Floats half_square = all(terms->half_square), weight = all(terms->half_square_weight);
+    Floats limit = multiply_add(all(sifting->side.reach[row]), stage->panel_weight,
+                                all(terms->error) + stage->panel_error);
+    uint32_t alive = 0;
+#pragma GCC unroll 8
+    for (size_t v = 0; v < VECTORS; v++) {
+        Floats total = stage->change[v];
+        if (!stage->first)
+            total += load(sifting->total[row], v);
+        total = multiply_add(dots_at(dots, in_tile, v) * load(slice->scale, v), scale, total);
+        store(sifting->total[row], v, total);
+        Floats margin = multiply_add(larger_positive(limit * limit, stage->squared_limit[v]), weight,
+                                     multiply_add(rest, load(slice->rest, v), total));
+        if (stage->last)
+            alive |= not_negative(margin - half_square) << v * LANES;
+        else if (v == 0)
+            best = margin;
+        else
+            best = larger_positive(best, margin);
+    }
+    return stage->last ? alive : not_negative(best - half_square);
+}
+
+/* Rows with no column left in reach drop out, and the rest close up. */
+TILE_INLINE void sift_stage(Sifting *sifting, size_t s, bool first, bool last)
+{
+    const Sketch *sketch = sifting->sketch;
+    const RowSide *side = &sifting->side;
+    const Slice *slice = sketch_slice(sketch, s, sifting->panel);
+    Stage stage = {slice,
+                   side->words + sketch->outline->stage_start[s] / TILE_GROUP * BLOCK,
+                   side->terms + s * BLOCK,
+                   sketch_width(sketch, s) / TILE_GROUP,
+                   first,
+                   last,
+                   all(sifting->panel_weight),
+                   all(slice->largest_error / side->least_weight)};
+    for (size_t v = 0; v < VECTORS; v++) {
+        stage.change[v] = -load(slice->half_square, v);
+        if (!first)
+            stage.change[v] += load(sketch_slice(sketch, s - 1, sifting->panel)->half_square, v);
+        Floats limit = multiply_add(load(slice->error, v) + side->largest_error[s],
+                                    all(1 / side->least_weight), load(sifting->column_reach, v));
+        stage.squared_limit[v] = limit * limit;
+    }
+    size_t count = sifting->count;
+    uint64_t bits[WORDS] = {0};
+    for (size_t at = 0; at < count; at += TILE_ROWS) {
+        size_t rows = count - at < TILE_ROWS ? count - at : TILE_ROWS;
+        const uint32_t *words[TILE_ROWS];
+        for (size_t r = 0; r < TILE_ROWS; r++)
+            words[r] = stage.words + sifting->row[at + r] * stage.groups;
+        Dots dots;
+        multiply(words, rows, stage.groups, slice, &dots);
+        for (size_t r = 0; r < rows; r++) {
+            size_t row = sifting->row[at + r];
+            uint32_t alive = test_row(sifting, &stage, row, &dots, r);
+            if (last)
+                sifting->alive[row] = alive;
+            bits[row / 64] |= (uint64_t)(alive != 0) << row % 64;
+        }
+    }
+    list_rows(sifting, bits);
+}
+
+TILE_TARGET static void sift(Sifting *sifting)
+{
+    size_t last = sifting->sketch->outline->stages - 1;
+    screen(sifting);
+    if (last > 0 && sifting->count)
+        sift_stage(sifting, 0, true, false);
+    for (size_t s = 1; s < last && sifting->count; s++)
+        sift_stage(sifting, s, false, false);
+    if (sifting->count)
+        sift_stage(sifting, last, last == 0, true);
 }

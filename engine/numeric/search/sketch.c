@@ -42,6 +42,7 @@ WF_VECTORISED static void sketch_row(const Sketch *sketch, size_t panel, size_t 
     const OutlineRow *whole = &outline->rows[row];
     const int16_t *x = outline->cells + row * outline->stride;
     double rest = extent_of(x, outline->stride).squares, kept = 0, lost = 0;
+    double slack = 16 * FLT_EPSILON * sqrt(whole->squared_length); /* for its shadow's roundoffs */
     for (size_t s = 0; s < outline->stages; x += sketch_width(sketch, s++)) {
         size_t width = sketch_width(sketch, s), group = sketch->group;
         Extent extent = extent_of(x, width);
@@ -68,7 +69,7 @@ WF_VECTORISED static void sketch_row(const Sketch *sketch, size_t panel, size_t 
         double shrink = 1 - 4 * (double)(s + 16) * FLT_EPSILON;
         slice->half_square[lane] =
             (float)(shrink * (kept + rest) * whole->scale * whole->scale / 2);
-        slice->error[lane] = (float)((sqrt(lost) * whole->scale + whole->error) * 1.0001);
+        slice->error[lane] = (float)((sqrt(lost) * whole->scale + whole->error) * 1.0001 + slack);
         slice->largest_error = fmaxf(slice->largest_error, slice->error[lane]);
     }
 }

@@ -5,28 +5,50 @@
 
 /* One row of a block at one stage: what a Slice holds for each of its lanes. */
 typedef struct {
-    float scale, rest, half_square, error;
-    float tile_error, tile_weight; /* on a tile's first row, the largest among its rows */
+    float scale, rest, half_square;
+    float error;              /* over its weight */
+    float half_square_weight;
 } Terms;
+
+/* A block laid out by row, so that any of its rows can make a tile. */
+typedef struct {
+    uint32_t *words;      /* stage by stage, then row by row: a word for each group */
+    Terms *terms;         /* stage by stage, then row by row */
+    float *largest_error; /* at each stage */
+    const float *weight;
+    float least_weight, largest_weight;
+    float reach[BLOCK];
+} RowSide;
+
+/* Where two blocks' rows lie on a line, each as near the other block as its error allows. */
+typedef struct {
+    float row[BLOCK], column[BLOCK];
+} Shadows;
 
 /* A block's rows against one panel. */
 typedef struct {
     const Sketch *sketch;
+    RowSide side;
+    Shadows shadows;
     size_t panel;
-    const uint32_t *words; /* stage by stage, then row by row: a word for each group */
-    const Terms *terms;    /* stage by stage, then row by row */
-    const float *row_reach, *column_reach; /* each times its own weight */
-    float panel_weight;                    /* the largest */
-    int few;         /* survivors that are cheaper to take one by one than to give another stage */
-    uint32_t *alive; /* the result: for each row, a bit for each column still in reach */
+    float column_reach[PANEL]; /* each times its own weight */
+    float panel_weight;        /* the largest */
+    _Alignas(64) float total[BLOCK][PANEL];
+    /* The result: the rows with a column in reach, and by row a bit for each such column. */
+    size_t count;
+    uint8_t row[2 * BLOCK]; /* a last tile reads past the count */
+    uint32_t alive[BLOCK];
 } Sifting;
 
 typedef struct {
     const char *name;
-    size_t group, rows;
+    size_t group;
     bool (*available)(void);
-    uint32_t (*word)(const int8_t *group); /* a group of one row's coordinates, as sift wants it */
-    bool (*sift)(const Sifting *sifting);  /* true if any pair is alive */
+    /* Coordinates, whose groups lie `step` apart, as the tile wants a row's. */
+    void (*pack)(const int8_t *cells, size_t step, size_t groups, uint32_t *words);
+    /* One packed row's dot product with each column. */
+    void (*project)(const uint32_t *words, size_t groups, const Slice *slice, float *dots);
+    void (*sift)(Sifting *sifting);
 } Tile;
 
 extern const Tile wf_tile_avx512, wf_tile_avx2, wf_tile_portable;

@@ -33,25 +33,40 @@ TILE_TARGET static inline void add_products(__m256i *first, __m256i *second, __m
         : "x"(left), "x"(right));
 }
 
+/* As a float, since Zen then needs no arithmetic unit for it. */
+TILE_TARGET static inline __m256i broadcast(const uint32_t *word)
+{
+    return _mm256_castps_si256(_mm256_broadcast_ss((const float *)word));
+}
+
 /* Sums stay in 16 bits, which doubles the rate. They wrap on the way, but the true total fits. */
-TILE_TARGET static inline void multiply(const uint32_t *words, size_t groups, const Slice *slice,
-                                        Dots *dots)
+TILE_TARGET __attribute__((always_inline)) static inline void
+multiply_rows(const uint32_t *const *rows, size_t count, size_t groups, const Slice *slice, Dots *dots)
 {
     const __m256i *columns = (const __m256i *)slice->cells, *sums = (const __m256i *)slice->sum;
     __m256i total[TILE_ROWS][2], offset = _mm256_set1_epi16(-SKETCH_LIMIT);
-    for (size_t r = 0; r < TILE_ROWS; r++)
+    for (size_t r = 0; r < count; r++)
         for (size_t v = 0; v < 2; v++)
             total[r][v] = _mm256_mullo_epi16(sums[v], offset);
     for (size_t g = 0; g < groups; g++, columns += 2) {
         __m256i left = columns[0], right = columns[1];
-        for (size_t r = 0; r < TILE_ROWS; r++) {
-            __m256i row = _mm256_set1_epi32((int)words[r * groups + g]);
-            add_products(&total[r][0], &total[r][1], row, left, right);
-        }
+        for (size_t r = 0; r < count; r++)
+            add_products(&total[r][0], &total[r][1], broadcast(rows[r] + g), left, right);
     }
-    for (size_t r = 0; r < TILE_ROWS; r++)
+    for (size_t r = 0; r < count; r++)
         for (size_t v = 0; v < 2; v++)
             _mm256_store_si256((__m256i *)dots->of[r] + v, total[r][v]);
+}
+
+TILE_TARGET __attribute__((always_inline)) static inline void
+multiply(const uint32_t *const *rows, size_t count, size_t groups, const Slice *slice, Dots *dots)
+{
+    if (count > 3)
+        multiply_rows(rows, TILE_ROWS, groups, slice, dots);
+    else if (count > 1)
+        multiply_rows(rows, 3, groups, slice, dots);
+    else
+        multiply_rows(rows, 1, groups, slice, dots);
 }
 
 TILE_TARGET static inline Floats dots_at(const Dots *dots, size_t row, size_t vector)
@@ -60,10 +75,11 @@ TILE_TARGET static inline Floats dots_at(const Dots *dots, size_t row, size_t ve
 }
 
 #define larger _mm256_max_ps
+#define larger_positive(a, b) ((Floats)_mm256_max_epi32((__m256i)(a), (__m256i)(b)))
 #define multiply_add _mm256_fmadd_ps
 #define not_negative(floats) (255U ^ (uint32_t)_mm256_movemask_ps(floats))
 
 #include "numeric/search/sift.h"
 
-const Tile wf_tile_avx2 = {"avx2", TILE_GROUP, TILE_ROWS, available, word, sift};
+const Tile wf_tile_avx2 = {"avx2", TILE_GROUP, available, pack, project, sift};
 #endif

@@ -5,7 +5,7 @@
 #include "numeric/search/tile.h"
 
 #define TILE_TARGET
-enum { TILE_ROWS = 48, TILE_GROUP = 1 };
+enum { TILE_ROWS = 96, TILE_GROUP = 1 };
 typedef float Floats __attribute__((vector_size(16)));
 typedef int32_t Words __attribute__((vector_size(16)));
 
@@ -26,13 +26,16 @@ static uint32_t word(const int8_t *group)
     return bits;
 }
 
-static void multiply(const uint32_t *words, size_t groups, const Slice *slice, Dots *dots)
+static void multiply(const uint32_t *const *rows, size_t count, size_t groups, const Slice *slice,
+                     Dots *dots)
 {
-    float columns[WIDEST_STAGE * PANEL];
+    float gathered[TILE_ROWS * WIDEST_STAGE], columns[WIDEST_STAGE * PANEL];
+    for (size_t r = 0; r < count; r++)
+        memcpy(gathered + r * groups, rows[r], groups * sizeof(float));
     for (size_t c = 0; c < groups * PANEL; c++)
         columns[c] = slice->cells[c];
-    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, TILE_ROWS, PANEL, (int)groups, 1,
-                (const float *)words, (int)groups, columns, PANEL, 0, (float *)dots->of, PANEL);
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)count, PANEL, (int)groups, 1,
+                gathered, (int)groups, columns, PANEL, 0, (float *)dots->of, PANEL);
 }
 
 static inline Floats larger(Floats a, Floats b)
@@ -50,8 +53,9 @@ static inline uint32_t not_negative(Floats floats)
 }
 
 #define dots_at(dots, row, vector) ((dots)->of[row][vector])
+#define larger_positive larger
 #define multiply_add(a, b, c) ((a) * (b) + (c))
 
 #include "numeric/search/sift.h"
 
-const Tile wf_tile_portable = {"portable", TILE_GROUP, TILE_ROWS, available, word, sift};
+const Tile wf_tile_portable = {"portable", TILE_GROUP, available, pack, project, sift};
