@@ -32,6 +32,13 @@ static inline const double *outline_source(const Outline *outline, size_t row)
                          : wf_row(outline->reference, row - queries);
 }
 
+/* Sends for memory that will be read soon. */
+static inline void fetch(const void *start, size_t bytes)
+{
+    for (size_t at = 0; at < bytes; at += 64)
+        __builtin_prefetch((const char *)start + at);
+}
+
 /* Sorts rows so that each run of `block`, and each shorter run within one, is close together. */
 void wf_outline_arrange(WfCall *call, const Outline *outline, uint32_t *rows, size_t count,
                         size_t block);

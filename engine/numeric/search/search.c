@@ -10,7 +10,7 @@
 
 /* Each block meets its nearest blocks first, in rounds, so that reaches shrink early. */
 static const size_t NEAREST_BLOCKS[] = {1, 8, 64};
-enum { ROUNDS = 4, CACHE_LINE = 64 };
+enum { ROUNDS = 4 };
 
 typedef struct {
     WfCall *call;
@@ -23,7 +23,7 @@ typedef struct {
     size_t query_blocks, first_partner, blocks, round;
     Centre *centre;
     float (*horizon)[ROUNDS]; /* the squared distance of the last block met in each round */
-    Sifting *siftings; /* one for each thread */
+    Sifting *siftings;        /* one for each thread */
     atomic_size_t done;
     WfNeighbours *found;
 } Search;
@@ -56,7 +56,8 @@ static void find_horizons(void *context, WfRange range)
         distances[b] = apart(search, range.begin, search->first_partner + b);
     const uint32_t *order = wf_order(distances, distances, count);
     for (size_t round = 0; round + 1 < ROUNDS; round++)
-        search->horizon[range.begin][round] = (float)distances[order[wf_min(NEAREST_BLOCKS[round], count) - 1]];
+        search->horizon[range.begin][round] =
+            (float)distances[order[wf_min(NEAREST_BLOCKS[round], count) - 1]];
     wf_release(search->call, distances);
 }
 
@@ -88,8 +89,9 @@ static void take_up(const Search *search, size_t block, RowSide *side)
             size_t lane = p % PANEL;
             float weight = side->weight[p];
             search->tile->pack(slice->cells + lane * group, PANEL * group, groups, words);
-            side->terms[s * BLOCK + p] = (Terms){slice->scale[lane], slice->rest[lane],
-                                                 slice->half_square[lane], slice->error[lane] / weight, weight * weight * 0.500001F};
+            side->terms[s * BLOCK + p] =
+                (Terms){slice->scale[lane], slice->rest[lane], slice->half_square[lane],
+                        slice->error[lane] / weight, weight * weight * 0.500001F};
             if (slice->error[lane] > side->largest_error[s])
                 side->largest_error[s] = slice->error[lane];
         }
@@ -148,12 +150,11 @@ static void fetch_columns(const Search *search, const Sifting *sifting)
     const Outline *outline = search->outline;
     uint32_t columns = 0;
     for (size_t i = 0; i < sifting->count; i++)
-        columns |= sifting->alive[sifting->row[i]];
+        columns |= sifting->alive[i];
     for (; columns; columns &= columns - 1) {
         uint32_t row = search->row[sifting->panel * PANEL + (size_t)__builtin_ctz(columns)];
         __builtin_prefetch(&outline->rows[row]);
-        for (size_t j = 0; j < outline->stride; j += CACHE_LINE / sizeof *outline->cells)
-            __builtin_prefetch(outline->cells + row * outline->stride + j);
+        fetch(outline->cells + row * outline->stride, outline->stride * sizeof(int16_t));
     }
 }
 
@@ -174,10 +175,10 @@ static void meet(const Search *search, size_t block, size_t panel, int thread)
     fetch_columns(search, sifting);
     for (size_t i = 0; i < sifting->count; i++) {
         size_t r = sifting->row[i];
-        for (uint32_t alive = sifting->alive[r]; alive; alive &= alive - 1) {
+        for (uint32_t alive = sifting->alive[i]; alive; alive &= alive - 1) {
             size_t c = (size_t)__builtin_ctz(alive);
-            consider(search, first_row + r, first_column + c, &sifting->side.reach[r],
-                     &reach[c], thread);
+            consider(search, first_row + r, first_column + c, &sifting->side.reach[r], &reach[c],
+                     thread);
         }
     }
 }
@@ -193,7 +194,8 @@ static void search_block(void *context, WfRange range)
         if (met++ == 0)
             take_up(search, block, &sifting->side);
         copy_reach(search, block * BLOCK, BLOCK, sifting->side.reach);
-        wf_shadows_cast(search->tile, search->sketch, search->centre, block, other, &sifting->shadows);
+        wf_shadows_cast(search->tile, search->sketch, search->centre, block, other,
+                        &sifting->shadows);
         for (size_t panel = other * PANELS; panel < (other + 1) * PANELS; panel++)
             meet(search, block, panel, range.thread);
     }

@@ -1,12 +1,13 @@
 /* Exact nearest neighbours in many dimensions.
  *
- * Every pair is visited once, but almost none in double precision. Rows are turned to their
+ * Every pair is bounded once, but almost none in double precision. Rows are turned to their
  * principal axes and rounded twice: to 8 bits in stages of a few dozen coordinates (the sketch),
  * and to 16 bits whole (the outline). Each row keeps the length e of its rounding error, so by the
  * triangle inequality a true distance is within e_i + e_j of a rounded one. After any stage, the
  * coordinates so far, with the length of the rest as one more, give a lower bound. A pair goes on
  * only while that bound is within the reach of either row: its k-th smallest upper bound so far.
  * Pairs that outlast the sketch meet the outline, and the few that outlast it are measured exactly.
+ * Before all that, shadows on one line between two blocks rule out the plainly distant.
  * So the order of visits, the threads and the instruction set change the time, never the answer. */
 #pragma once
 

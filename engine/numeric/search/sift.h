@@ -2,11 +2,10 @@
  * TILE_GROUP, the types Floats and Dots and these functions, and then includes this:
  *
  *   word(group)                                   a group of coordinates, as multiply wants it
- *   multiply(rows, count, groups, slice, dots)    one stage's dot products, for up to TILE_ROWS rows
- *   dots_at(dots, row, vector)                    some of them, as Floats
- *   larger(a, b), multiply_add(a, b, c)
- *   larger_positive(a, b)                         may give either, if both are negative
- *   not_negative(floats)                          a bit for each lane */
+ *   multiply(rows, count, groups, slice, dots)    one stage's dot products, for up to TILE_ROWS
+ * rows dots_at(dots, row, vector)                    some of them, as Floats larger(a, b),
+ * multiply_add(a, b, c) larger_positive(a, b)                         may give either, if both are
+ * negative not_negative(floats)                          a bit for each lane */
 #pragma once
 
 #include <float.h>
@@ -39,25 +38,13 @@ TILE_TARGET static void pack(const int8_t *cells, size_t step, size_t groups, ui
         words[g] = word(cells + g * step);
 }
 
-TILE_TARGET static void project(const uint32_t *words, size_t groups, const Slice *slice, float *out)
+TILE_TARGET static void project(const uint32_t *words, size_t groups, const Slice *slice,
+                                float *out)
 {
     Dots dots;
     multiply(&words, 1, groups, slice, &dots);
     for (size_t v = 0; v < VECTORS; v++)
         store(out, v, dots_at(&dots, 0, v));
-}
-
-/* Survivors are noted as bits and listed afterwards, since a store whose place hangs on one test
- * would hold up the next. */
-enum { WORDS = BLOCK / 64 };
-
-TILE_INLINE void list_rows(Sifting *sifting, const uint64_t *bits)
-{
-    size_t count = 0;
-    for (size_t w = 0; w < WORDS; w++)
-        for (uint64_t left = bits[w]; left; left &= left - 1)
-            sifting->row[count++] = (uint8_t)(w * 64 + (size_t)__builtin_ctzll(left));
-    sifting->count = count;
 }
 
 TILE_INLINE float largest_lane(Floats floats)
@@ -81,7 +68,7 @@ TILE_INLINE void screen(Sifting *sifting)
     }
     nearest = all(largest_lane(nearest));
     reached = all(largest_lane(reached));
-    uint64_t bits[WORDS] = {0};
+    uint64_t bits[BLOCK / 64] = {0};
 #pragma GCC unroll 24
     for (size_t v = 0; v < BLOCK / LANES; v++) {
         Floats own = multiply_add(load(side->reach, v) * load(side->weight, v),
@@ -89,7 +76,11 @@ TILE_INLINE void screen(Sifting *sifting)
         uint64_t near = not_negative(load(sifting->shadows.row, v) + larger(own, reached));
         bits[v * LANES / 64] |= near << v * LANES % 64;
     }
-    list_rows(sifting, bits);
+    size_t count = 0;
+    for (size_t w = 0; w < BLOCK / 64; w++)
+        for (uint64_t left = bits[w]; left; left &= left - 1)
+            sifting->row[count++] = (uint8_t)(w * 64 + (size_t)__builtin_ctzll(left));
+    sifting->count = count;
 }
 
 /* What the rows share at one stage. Limits are over the row's weight. */
@@ -124,8 +115,8 @@ TILE_INLINE uint32_t test_row(Sifting *sifting, const Stage *stage, size_t row, 
             total += load(sifting->total[row], v);
         total = multiply_add(dots_at(dots, in_tile, v) * load(slice->scale, v), scale, total);
         store(sifting->total[row], v, total);
-        Floats margin = multiply_add(larger_positive(limit * limit, stage->squared_limit[v]), weight,
-                                     multiply_add(rest, load(slice->rest, v), total));
+        Floats margin = multiply_add(larger_positive(limit * limit, stage->squared_limit[v]),
+                                     weight, multiply_add(rest, load(slice->rest, v), total));
         if (stage->last)
             alive |= not_negative(margin - half_square) << v * LANES;
         else if (v == 0)
@@ -159,7 +150,8 @@ TILE_INLINE void sift_stage(Sifting *sifting, size_t s, bool first, bool last)
         stage.squared_limit[v] = limit * limit;
     }
     size_t count = sifting->count;
-    uint64_t bits[WORDS] = {0};
+    if (!last && count > 2 * TILE_ROWS)
+        fetch(sketch_slice(sketch, s + 1, sifting->panel), sketch_slice_size(sketch, s + 1));
     for (size_t at = 0; at < count; at += TILE_ROWS) {
         size_t rows = count - at < TILE_ROWS ? count - at : TILE_ROWS;
         const uint32_t *words[TILE_ROWS];
@@ -167,15 +159,18 @@ TILE_INLINE void sift_stage(Sifting *sifting, size_t s, bool first, bool last)
             words[r] = stage.words + sifting->row[at + r] * stage.groups;
         Dots dots;
         multiply(words, rows, stage.groups, slice, &dots);
-        for (size_t r = 0; r < rows; r++) {
-            size_t row = sifting->row[at + r];
-            uint32_t alive = test_row(sifting, &stage, row, &dots, r);
-            if (last)
-                sifting->alive[row] = alive;
-            bits[row / 64] |= (uint64_t)(alive != 0) << row % 64;
-        }
+        for (size_t r = 0; r < rows; r++)
+            sifting->alive[at + r] = test_row(sifting, &stage, sifting->row[at + r], &dots, r);
     }
-    list_rows(sifting, bits);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t alive = sifting->alive[i];
+        sifting->row[kept] = sifting->row[i];
+        if (last)
+            sifting->alive[kept] = alive;
+        kept += alive != 0;
+    }
+    sifting->count = kept;
 }
 
 TILE_TARGET static void sift(Sifting *sifting)

@@ -93,8 +93,7 @@ const Sketch *wf_sketch_new(WfCall *call, const Outline *outline, const uint32_t
     *sketch =
         (Sketch){outline, group, positions / PANEL, row, WF_NEW(sketch, char *, outline->stages)};
     for (size_t s = 0; s < outline->stages; s++)
-        sketch->stage[s] =
-            wf_alloc(sketch, sketch->panels, sizeof(Slice) + PANEL * sketch_width(sketch, s));
+        sketch->stage[s] = wf_alloc(sketch, sketch->panels, sketch_slice_size(sketch, s));
     wf_parallel(call, sketch->panels, PANELS, sketch_panels, sketch);
     return sketch;
 }

@@ -39,8 +39,12 @@ static inline size_t sketch_width(const Sketch *sketch, size_t stage)
     return sketch->outline->stage_start[stage + 1] - sketch->outline->stage_start[stage];
 }
 
+static inline size_t sketch_slice_size(const Sketch *sketch, size_t stage)
+{
+    return sizeof(Slice) + PANEL * sketch_width(sketch, stage);
+}
+
 static inline Slice *sketch_slice(const Sketch *sketch, size_t stage, size_t panel)
 {
-    return (Slice *)(sketch->stage[stage] +
-                     panel * (sizeof(Slice) + PANEL * sketch_width(sketch, stage)));
+    return (Slice *)(sketch->stage[stage] + panel * sketch_slice_size(sketch, stage));
 }

@@ -6,7 +6,7 @@
 /* One row of a block at one stage: what a Slice holds for each of its lanes. */
 typedef struct {
     float scale, rest, half_square;
-    float error;              /* over its weight */
+    float error; /* over its weight */
     float half_square_weight;
 } Terms;
 
@@ -34,7 +34,7 @@ typedef struct {
     float column_reach[PANEL]; /* each times its own weight */
     float panel_weight;        /* the largest */
     _Alignas(64) float total[BLOCK][PANEL];
-    /* The result: the rows with a column in reach, and by row a bit for each such column. */
+    /* The result: the rows with a column in reach, and for each a bit for each such column. */
     size_t count;
     uint8_t row[2 * BLOCK]; /* a last tile reads past the count */
     uint32_t alive[BLOCK];

@@ -41,13 +41,15 @@ TILE_TARGET static inline __m256i broadcast(const uint32_t *word)
 
 /* Sums stay in 16 bits, which doubles the rate. They wrap on the way, but the true total fits. */
 TILE_TARGET __attribute__((always_inline)) static inline void
-multiply_rows(const uint32_t *const *rows, size_t count, size_t groups, const Slice *slice, Dots *dots)
+multiply_rows(const uint32_t *const *rows, size_t count, size_t groups, const Slice *slice,
+              Dots *dots)
 {
     const __m256i *columns = (const __m256i *)slice->cells, *sums = (const __m256i *)slice->sum;
     __m256i total[TILE_ROWS][2], offset = _mm256_set1_epi16(-SKETCH_LIMIT);
     for (size_t r = 0; r < count; r++)
         for (size_t v = 0; v < 2; v++)
             total[r][v] = _mm256_mullo_epi16(sums[v], offset);
+#pragma GCC unroll 2
     for (size_t g = 0; g < groups; g++, columns += 2) {
         __m256i left = columns[0], right = columns[1];
         for (size_t r = 0; r < count; r++)

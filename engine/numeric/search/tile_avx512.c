@@ -29,7 +29,8 @@ static uint32_t word(const int8_t *group)
 }
 
 TILE_TARGET __attribute__((always_inline)) static inline void
-multiply_rows(const uint32_t *const *rows, size_t count, size_t groups, const Slice *slice, Dots *dots)
+multiply_rows(const uint32_t *const *rows, size_t count, size_t groups, const Slice *slice,
+              Dots *dots)
 {
     const __m512i *columns = (const __m512i *)slice->cells;
     __m512i total[TILE_ROWS][2];
