@@ -1,1 +1,1 @@
-wardflow_plugin(classes PkgConfig::GLIB)
+wardflow_plugin(classes PkgConfig::GLIB Algebra)

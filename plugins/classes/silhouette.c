@@ -1,6 +1,11 @@
+#include <cblas.h>
+
 #include "common.h"
 
-enum { ROWS_AT_ONCE = 32 };
+enum { ROWS_AT_ONCE = 128, COLUMNS_AT_ONCE = 256 };
+
+/* A squared distance below this share of the squared lengths has lost digits to subtraction. */
+static const double NEAR = 1e-4;
 
 typedef struct {
     const WfMatrix *data;
@@ -12,48 +17,117 @@ typedef struct {
     const WfTable *classes, *areas;
 } Results;
 
+/* Areas are placed in order of their lowest class, so that each class is summed in long runs. */
 typedef struct {
     WfCall *call;
     const WfMatrix *data;
     const WfClasses *classes;
-    const double **size; /* by level and class */
-    double **width;      /* by level and area */
+    const uint32_t *row;       /* at each place */
+    uint32_t *run_end;         /* the next place whose classes differ */
+    double *centred, *squared; /* each place's coordinates about their mean, and squared length */
+    size_t count, *first;      /* of classes at all levels; each level's first among them */
+    const double **size;       /* by level and class */
+    double **width;            /* by level and area */
 } Job;
 
-static double width_of(const Job *job, size_t depth, size_t row, const double *distance,
-                       double *sum)
+static void place_areas(Job *job)
 {
-    const WfLevel *level = &job->classes->levels[depth];
-    const double *size = job->size[depth];
+    const WfClasses *classes = job->classes;
+    size_t n = job->data->rows, width = job->data->width;
+    double *lowest = WF_NEW(job->call, double, n), *mean = WF_NEW(job->call, double, width);
+    for (size_t i = 0; i < n; i++) {
+        lowest[i] = lowest_level(classes)->of[i];
+        for (size_t j = 0; j < width; j++)
+            mean[j] += wf_row(job->data, i)[j] / (double)n;
+    }
+    job->row = wf_order(job->call, lowest, n);
+    job->run_end = WF_NEW(job->call, uint32_t, n);
+    job->centred = WF_NEW(job->call, double, n * width);
+    job->squared = WF_NEW(job->call, double, n);
+    for (size_t p = n; p-- > 0;) {
+        const double *x = wf_row(job->data, job->row[p]);
+        for (size_t j = 0; j < width; j++)
+            job->centred[p * width + j] = x[j] - mean[j];
+        job->squared[p] = wf_squared_distance(x, mean, width);
+        bool same = p + 1 < n;
+        for (const WfLevel *l = classes->levels; same && l <= lowest_level(classes); l++)
+            same = l->of[job->row[p]] == l->of[job->row[p + 1]];
+        job->run_end[p] = same ? job->run_end[p + 1] : (uint32_t)p + 1;
+    }
+}
+
+/* Turns -2 times the dot products of place p with those from `first` into distances. */
+static inline void to_distances(const Job *job, size_t p, size_t first, size_t count, double *x)
+{
+    const double *squared = job->squared + first, own = job->squared[p];
+    size_t near = 0;
+    for (size_t c = 0; c < count; c++) {
+        x[c] += own + squared[c];
+        near += x[c] < NEAR * (own + squared[c]);
+    }
+    for (size_t c = 0; near && c < count; c++)
+        if (x[c] < NEAR * (own + squared[c]))
+            x[c] = wf_squared_distance(wf_row(job->data, job->row[p]),
+                                       wf_row(job->data, job->row[first + c]), job->data->width);
+    for (size_t c = 0; c < count; c++)
+        x[c] = sqrt(x[c]);
+}
+
+static inline double sum_of(const double *x, size_t count)
+{
+    WfQuad lanes = {0};
+    size_t c = 0;
+    for (; c + 4 <= count; c += 4)
+        lanes += *(const WfQuad *)(x + c);
+    double sum = lanes[0] + lanes[1] + lanes[2] + lanes[3];
+    for (; c < count; c++)
+        sum += x[c];
+    return sum;
+}
+
+/* From an area's summed distances to each class of a level. */
+static double width_of(const WfLevel *level, const double *size, size_t row, const double *sum)
+{
     uint32_t own = level->of[row];
     if (own == WF_NO_CLASS || level->count < 2)
         return NAN;
     if (size[own] < 2)
         return 0;
-    for (size_t c = 0; c < level->count; c++)
-        sum[c] = 0;
-    for (size_t i = 0; i < job->data->rows; i++)
-        if (level->of[i] != WF_NO_CLASS)
-            sum[level->of[i]] += distance[i];
     double inside = sum[own] / (size[own] - 1), outside = INFINITY;
     for (size_t c = 0; c < level->count; c++)
         outside = c == own ? outside : fmin(outside, sum[c] / size[c]);
     return inside == outside ? 0 : (outside - inside) / fmax(inside, outside);
 }
 
-static void measure_rows(void *context, WfRange rows)
+WF_VECTORISED static void measure_places(void *context, WfRange places)
 {
     const Job *job = context;
-    const WfMatrix *data = job->data;
-    double *distance = WF_NEW(job->call, double, 2 * data->rows);
-    for (size_t row = rows.begin; row < rows.end; row++) {
-        for (size_t i = 0; i < data->rows; i++)
-            distance[i] =
-                sqrt(wf_squared_distance(wf_row(data, row), wf_row(data, i), data->width));
-        for (size_t l = 0; l < job->classes->depth; l++)
-            job->width[l][row] = width_of(job, l, row, distance, distance + data->rows);
+    const WfLevel *levels = job->classes->levels;
+    size_t n = job->data->rows, width = job->data->width, rows = places.end - places.begin;
+    double *sums = WF_NEW(job->call, double, rows * job->count);
+    double *tile = WF_NEW(sums, double, rows * COLUMNS_AT_ONCE);
+    for (size_t first = 0; first < n; first += COLUMNS_AT_ONCE) {
+        size_t count = wf_min(COLUMNS_AT_ONCE, n - first);
+        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)rows, (int)count, (int)width, -2,
+                    job->centred + places.begin * width, (int)width, job->centred + first * width,
+                    (int)width, 0, tile, (int)count);
+        for (size_t r = 0; r < rows; r++) {
+            double *distance = tile + r * count;
+            to_distances(job, places.begin + r, first, count, distance);
+            for (size_t p = first, end; p < first + count; p = end) {
+                end = wf_min(job->run_end[p], first + count);
+                double sum = sum_of(distance + (p - first), end - p);
+                for (size_t l = 0; l < job->classes->depth; l++)
+                    if (levels[l].of[job->row[p]] != WF_NO_CLASS)
+                        sums[r * job->count + job->first[l] + levels[l].of[job->row[p]]] += sum;
+            }
+        }
     }
-    wf_release(job->call, distance);
+    for (size_t r = 0; r < rows; r++)
+        for (size_t l = 0, row = job->row[places.begin + r]; l < job->classes->depth; l++)
+            job->width[l][row] =
+                width_of(&levels[l], job->size[l], row, sums + r * job->count + job->first[l]);
+    wf_release(job->call, sums);
 }
 
 static const WfMatrix *sample_of(WfCall *call, const Args *a)
@@ -78,14 +152,18 @@ static bool run(WfCall *call, const void *args, void *results)
     const WfClasses *classes = data ? classes_in_use(call, a->classes, data->keys) : NULL;
     if (!classes)
         return false;
-    Job job = {call, data, classes, WF_NEW(call, const double *, classes->depth),
-               WF_NEW(call, double *, classes->depth)};
+    Job job = {call, data, classes, .first = WF_NEW(call, size_t, classes->depth),
+               .size = WF_NEW(call, const double *, classes->depth),
+               .width = WF_NEW(call, double *, classes->depth)};
+    place_areas(&job);
     WfTable *areas = wf_table_new(call, data->keys), *by_class = table_by_class(call, classes, 1);
     for (size_t l = 0; l < classes->depth; l++) {
+        job.first[l] = job.count;
+        job.count += classes->levels[l].count;
         job.size[l] = masses_of(call, classes, &classes->levels[l], NULL);
         job.width[l] = wf_table_add_numbers(areas, classes->levels[l].name, WF_PLAIN);
     }
-    if (!wf_parallel(call, data->rows, ROWS_AT_ONCE, measure_rows, &job))
+    if (!wf_parallel(call, data->rows, ROWS_AT_ONCE, measure_places, &job))
         return false;
     double *counted = wf_table_add_numbers(by_class, "areas", WF_PLAIN);
     double *mean = wf_table_add_numbers(by_class, "silhouette", WF_PLAIN);
@@ -107,7 +185,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp classes_silhouette = {
     .name = "classes.silhouette",
-    .revision = 1,
+    .revision = 2,
     .summary = "How much nearer each area is to its own class than to the next, from -1 to 1.",
     .details = "With more areas than `sample`, a random sample stands in for all. An area alone in "
                "its class scores 0.",

@@ -1,6 +1,6 @@
 #include "starts.h"
 
-enum { POWER_STEPS = 30 };
+enum { POWER_STEPS = 30, ROWS_FOR_AXIS = 2000 };
 
 typedef struct {
     const WfMatrix *data;
@@ -14,26 +14,26 @@ typedef struct {
 } Results;
 
 /* Each area's score on the first principal component, nearly: it only spreads a chart out. */
-WF_VECTORISED static const double *main_scores(const Problem *p)
+static const double *main_scores(const Problem *p)
 {
-    size_t n = p->data->rows, width = p->data->width;
+    size_t n = p->data->rows, width = p->data->width, stride = wf_chunks(n, ROWS_FOR_AXIS);
     const double *mean = p->grid->origin;
     double *score = WF_NEW(p->call, double, n), *axis = WF_NEW(p->call, double, width);
     WfRandom random = wf_random(p->call, 1, 0);
-    for (size_t i = 0; i < n; i++)
+    for (size_t i = 0; i < n; i += stride)
         score[i] = wf_random_unit(&random) - 0.5;
-    for (int step = 0; step < POWER_STEPS; step++) {
+    for (int step = 1; step <= POWER_STEPS; step++) {
         double length = 0;
-        for (size_t i = 0; i < n; i++)
+        for (size_t i = 0; i < n; i += stride)
             for (size_t j = 0; j < width; j++)
                 axis[j] += score[i] * (wf_row(p->data, i)[j] - mean[j]);
         for (size_t j = 0; j < width; j++)
             length = hypot(length, axis[j]);
-        for (size_t i = 0; i < n && length > 0; i++) {
-            score[i] = 0;
+        for (size_t i = 0; i < n && length > 0; i += step < POWER_STEPS ? stride : 1) {
+            double along = 0;
             for (size_t j = 0; j < width; j++)
-                score[i] += axis[j] * (wf_row(p->data, i)[j] - mean[j]);
-            score[i] /= length;
+                along += axis[j] * (wf_row(p->data, i)[j] - mean[j]);
+            score[i] = along / length;
         }
         for (size_t j = 0; j < width; j++)
             axis[j] = 0;
@@ -116,7 +116,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp cluster_elbow = {
     .name = "cluster.elbow",
-    .revision = 2,
+    .revision = 3,
     .summary = "k-means for each k in turn, for an elbow chart and a clustergram.",
     .citation = "Schonlau (2002)",
     .example = "elbow: {use: cluster.elbow, data: scaled, most: 8}",

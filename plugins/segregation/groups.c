@@ -5,16 +5,37 @@
 enum { LANES = 16 };
 static const double FEWEST_PEOPLE = 1e-12, MOST_PEOPLE = 1e12;
 
+/* Sums are kept in lanes, which vector instructions can fill without changing the answer. */
+static double add_lanes(const double lane[LANES])
+{
+    double sum = 0;
+    for (size_t k = 0; k < LANES; k++)
+        sum += lane[k];
+    return sum;
+}
+
+/* NaN if a count is negative. */
+WF_VECTORISED static double sum_of_counts(const double *count, size_t areas)
+{
+    double lane[LANES] = {0};
+    size_t i = 0;
+    for (; i + LANES <= areas; i += LANES)
+#pragma GCC unroll 1
+        for (size_t k = 0; k < LANES; k++)
+            lane[k] += count[i + k] < 0 ? NAN : count[i + k];
+    for (; i < areas; i++)
+        lane[0] += count[i] < 0 ? NAN : count[i];
+    return add_lanes(lane);
+}
+
 static bool read_group(WfCall *call, const WfTable *data, const char *name, Group *group)
 {
     const double *count = wf_table_numbers(call, data, name);
-    double sum = 0;
-    for (size_t i = 0; count && i < data->rows; i++) {
+    double sum = count ? sum_of_counts(count, data->rows) : 0;
+    for (size_t i = 0; isnan(sum) && i < data->rows; i++)
         if (count[i] < 0)
-            wf_fail(call, "area '%s' has %g for '%s'; a count cannot be negative",
-                    data->keys->id[i], count[i], name);
-        sum += count[i];
-    }
+            return wf_fail(call, "area '%s' has %g for '%s'; a count cannot be negative",
+                           data->keys->id[i], count[i], name);
     if (count && sum < FEWEST_PEOPLE)
         wf_fail(call, "the group '%s' has no members in these areas; choose another", name);
     if (sum > MOST_PEOPLE)
@@ -24,6 +45,18 @@ static bool read_group(WfCall *call, const WfTable *data, const char *name, Grou
     return count && !wf_failed(call);
 }
 
+typedef struct {
+    WfCall *call;
+    const WfTable *chosen;
+    Group *groups;
+} Reading;
+
+static void read_column(void *context, WfRange column)
+{
+    const Reading *r = context;
+    read_group(r->call, r->chosen, r->chosen->columns[column.begin].name, &r->groups[column.begin]);
+}
+
 bool read_groups(WfCall *call, const WfTable *data, WfTexts patterns, Groups *groups)
 {
     const WfSetting *choice = WF_SETTINGS({"data", .value = data}, {"columns", .items = patterns});
@@ -31,48 +64,55 @@ bool read_groups(WfCall *call, const WfTable *data, WfTexts patterns, Groups *gr
     if (!chosen)
         return false;
     *groups = (Groups){chosen->width, WF_NEW(call, Group, chosen->width)};
-    for (size_t g = 0; g < groups->count; g++)
-        if (!read_group(call, data, chosen->columns[g].name, &groups->item[g]))
-            return false;
+    if (!wf_parallel(call, groups->count, 1, read_column, &(Reading){call, chosen, groups->item}))
+        return false;
     return groups->count > 1 ||
            wf_fail(call, "'%s' is the only group; name at least two", chosen->columns[0].name);
 }
 
+typedef struct {
+    Groups groups;
+    double *added;
+} Adding;
+
+WF_VECTORISED static void add_groups(void *context, WfRange areas)
+{
+    const Adding *a = context;
+    for (const Group *group = a->groups.item; group < a->groups.item + a->groups.count; group++)
+        for (size_t i = areas.begin; i < areas.end; i++)
+            a->added[i] += group->count[i];
+}
+
+static bool check_within(WfCall *call, const WfKeys *areas, Group group, Group total)
+{
+    for (size_t i = 0; i < areas->count; i++)
+        if (group.count[i] > total.count[i])
+            return wf_fail(call,
+                           "area '%s' has %g for '%s' but only %g for '%s'; use the total of "
+                           "the group's own table",
+                           areas->id[i], group.count[i], group.name, total.count[i], total.name);
+    return true;
+}
+
 bool read_total(WfCall *call, const WfTable *data, const char *name, Groups groups, Group *total)
 {
-    if (name && !read_group(call, data, name, total))
-        return false;
-    double *added = name ? NULL : WF_NEW(call, double, data->rows), sum = 0;
-    for (const Group *group = groups.item; group < groups.item + groups.count; group++) {
-        for (size_t i = 0; i < data->rows; i++)
-            if (added)
-                added[i] += group->count[i];
-            else if (group->count[i] > total->count[i])
-                return wf_fail(call,
-                               "area '%s' has %g for '%s' but only %g for '%s'; use the total of "
-                               "the group's own table",
-                               data->keys->id[i], group->count[i], group->name, total->count[i],
-                               name);
-        sum += group->sum;
+    if (name) {
+        bool sound = read_group(call, data, name, total);
+        for (size_t g = 0; sound && g < groups.count; g++)
+            sound = check_within(call, data->keys, groups.item[g], *total);
+        return sound;
     }
-    if (added)
-        *total = (Group){NULL, added, sum};
-    return true;
+    Adding adding = {groups, WF_NEW(call, double, data->rows)};
+    *total = (Group){NULL, adding.added, 0};
+    for (size_t g = 0; g < groups.count; g++)
+        total->sum += groups.item[g].sum;
+    return wf_parallel(call, data->rows, SLICE, add_groups, &adding);
 }
 
 /* e times both sums. It is exact for whole numbers, so equal shares differ by exactly 0. */
 static inline double cross_difference(Group y, Group x, size_t area)
 {
     return y.count[area] * x.sum - x.count[area] * y.sum;
-}
-
-/* Sums are kept in lanes, which vector instructions can fill without changing the answer. */
-static double add_lanes(const double lane[LANES])
-{
-    double sum = 0;
-    for (size_t k = 0; k < LANES; k++)
-        sum += lane[k];
-    return sum;
 }
 
 WF_VECTORISED static double absolute_differences(size_t areas, Group y, Group x)
@@ -110,12 +150,11 @@ double dot(const double *a, const double *b, size_t count)
     return sum_of_products(a, b, count);
 }
 
-double *exposure_weights(WfCall *call, size_t areas, Group y, Group total)
+void exposure_weights(size_t areas, Group y, Group total, double *weight)
 {
-    double *weight = WF_NEW(call, double, areas);
+    /* Where there is nobody y is 0 too, so any divisor will do. */
     for (size_t i = 0; i < areas; i++)
-        weight[i] = total.count[i] > 0 ? y.count[i] / (y.sum * total.count[i]) : 0;
-    return weight;
+        weight[i] = y.count[i] / (y.sum * (total.count[i] + (total.count[i] == 0)));
 }
 
 bool read_shares(WfCall *call, const WfTable *data, const char *y, const char *x, Shares *shares)

@@ -11,6 +11,8 @@
         WF_PARAM(Args, y, "The column of the group of interest."),                                 \
         WF_PARAM(Args, x, "The column of the group that it is compared with.")
 
+enum { SLICE = 2048 }; /* so few areas that their counts stay in the cache */
+
 typedef struct {
     const char *name;
     const double *count; /* in each area */
@@ -41,7 +43,7 @@ bool read_total(WfCall *call, const WfTable *data, const char *name, Groups grou
 double dissimilarity(size_t areas, Group y, Group x);
 
 /* Their dot product with a group's counts is its share of the people in the average y's area. */
-double *exposure_weights(WfCall *call, size_t areas, Group y, Group total);
+void exposure_weights(size_t areas, Group y, Group total, double *weight);
 double dot(const double *a, const double *b, size_t count);
 
 /* A table whose rows have no ids to write. */

@@ -91,7 +91,8 @@ static bool run(WfCall *call, const void *args, void *results)
     if (a->total || a->expected)
         expected = simulate(call, a, &shares, total);
 
-    const double *weight = exposure_weights(call, shares.areas, shares.y, total);
+    double *weight = WF_NEW(call, double, shares.areas);
+    exposure_weights(shares.areas, shares.y, total, weight);
     WfTable *index = plain_table(call, 1);
     add_statistic(index, "dissimilarity", shares.dissimilarity);
     add_statistic(index, "expected", expected.mean);

@@ -11,67 +11,84 @@ typedef struct {
     const WfTable *levels;
 } Results;
 
-static const double *sum_by_place(WfCall *call, size_t areas, const Level *level, Group group)
-{
-    double *sums = WF_NEW(call, double, level->count);
-    for (size_t i = 0; i < areas; i++)
-        sums[level->of[i]] += group.count[i];
-    return sums;
-}
+enum { TABULATED = 1024 };
+
+static const double ROUNDING = 1e-13;
 
 typedef struct {
     WfCall *call;
-    size_t areas;
-    const Level *level;
+    const Geography *geography;
     Groups groups;
     Group total;
-    const double *people; /* in each place */
-    double *part;         /* for each group */
+    double table[TABULATED]; /* of m log m, since most counts are small whole numbers */
+    double *sums;            /* of m log m over places: by level, then group, with the total last */
 } Job;
 
-static void inform(void *context, WfRange range)
+static inline double m_log_m(const Job *job, double m)
 {
-    const Job *job = context;
-    Group group = job->groups.item[range.begin];
-    const double *members = sum_by_place(job->call, job->areas, job->level, group);
-    double sum = 0;
-    for (size_t j = 0; j < job->level->count; j++)
-        if (members[j] > 0)
-            sum += members[j] * log(members[j] * job->total.sum / (job->people[j] * group.sum));
-    job->part[range.begin] = sum;
-    wf_release(job->call, members);
+    int whole = m < TABULATED ? (int)m : 0;
+    return whole == m ? job->table[whole] : m * log(m);
 }
 
-/* The mutual information of group and place, times the number of people. */
-static double information(WfCall *call, size_t areas, const Level *level, Groups groups,
-                          Group total)
+/* By halves, which keeps the rounding small however many the places are. */
+static double sum_m_log_m(const Job *job, const double *m, size_t count)
 {
-    Job job = {call,
-               areas,
-               level,
-               groups,
-               total,
-               sum_by_place(call, areas, level, total),
-               WF_NEW(call, double, groups.count)};
-    wf_parallel(call, groups.count, 1, inform, &job);
-    double sum = 0;
-    for (size_t g = 0; g < groups.count; g++)
-        sum += job.part[g];
-    return sum;
+    if (count > 128)
+        return sum_m_log_m(job, m, count / 2) + sum_m_log_m(job, m + count / 2, count - count / 2);
+    double even = count % 2 ? m_log_m(job, m[count - 1]) : 0, odd = 0;
+    for (size_t j = 0; j + 1 < count; j += 2) {
+        even += m_log_m(job, m[j]);
+        odd += m_log_m(job, m[j + 1]);
+    }
+    return even + odd;
+}
+
+static void sum_levels(void *context, WfRange range)
+{
+    const Job *job = context;
+    size_t g = range.begin, count = job->groups.count;
+    const double *members = g < count ? job->groups.item[g].count : job->total.count;
+    const void *scratch = wf_alloc(job->call, 1, 1);
+    for (size_t l = 0; l < job->geography->depth; l++) {
+        const Level *level = &job->geography->level[l];
+        if (l > 0) {
+            double *sums = WF_NEW(scratch, double, level->count);
+            for (size_t j = 0; j < level[-1].count; j++)
+                sums[level[-1].parent[j]] += members[j];
+            members = sums;
+        }
+        job->sums[l * (count + 1) + g] = sum_m_log_m(job, members, level->count);
+    }
+    wf_release(job->call, scratch);
+}
+
+/* How much of the entropy a level's places account for. Rounding alone accounts for none. */
+static double explained(const Job *job, size_t level, double entropy)
+{
+    const double *sums = job->sums + level * (job->groups.count + 1);
+    double of_totals = sums[job->groups.count], information = entropy - of_totals;
+    for (size_t g = 0; g < job->groups.count; g++)
+        information += sums[g];
+    return information > ROUNDING * (entropy + fabs(of_totals)) ? fmin(information / entropy, 1) : 0;
 }
 
 static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
-    Groups groups;
-    Group total;
     const Geography *geography = read_geography(call, a->data, a->hierarchy);
-    if (!geography || !read_groups(call, a->data, a->groups, &groups) ||
-        !read_total(call, a->data, NULL, groups, &total))
+    Job job = {call, geography};
+    if (!geography || !read_groups(call, a->data, a->groups, &job.groups) ||
+        !read_total(call, a->data, NULL, job.groups, &job.total))
         return false;
-    double entropy = 0;
+    Groups groups = job.groups;
+    double entropy = 0; /* times the number of people */
     for (const Group *group = groups.item; group < groups.item + groups.count; group++)
-        entropy += group->sum * log(total.sum / group->sum);
+        entropy += group->sum * log(job.total.sum / group->sum);
+    for (int m = 1; m < TABULATED; m++)
+        job.table[m] = m * log(m);
+    job.sums = WF_NEW(call, double, geography->depth * (groups.count + 1));
+    if (!wf_parallel(call, groups.count + 1, 1, sum_levels, &job))
+        return false;
 
     WfTable *table = level_table(call, geography);
     double *between = wf_table_add_numbers(table, "between", WF_STATISTIC),
@@ -79,8 +96,7 @@ static bool run(WfCall *call, const void *args, void *results)
            *own = wf_table_add_numbers(table, "own", WF_STATISTIC),
            *percent = wf_table_add_numbers(table, "percent", WF_STATISTIC);
     for (size_t l = 0; l < geography->depth; l++)
-        between[l] =
-            information(call, geography->areas, &geography->level[l], groups, total) / entropy;
+        between[l] = explained(&job, l, entropy);
     for (size_t l = 0; l < geography->depth; l++) {
         within[l] = between[0] - between[l];
         own[l] = between[l] - (l + 1 < geography->depth ? between[l + 1] : 0);
@@ -94,7 +110,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp segregation_theil = {
     .name = "segregation.theil",
-    .revision = 1,
+    .revision = 2,
     .summary = "Theil's multigroup H, split between and within the places of each level.",
     .details = "between is H with a level's places as the units, so Base's is H itself, and within "
                "is the rest. own is what the level adds to the next coarser; these add up to H.",
