@@ -2,7 +2,7 @@
 
 #include "common.h"
 
-enum { LOWEST, TOP_DOWN, ROWS_AT_ONCE = 1024, VARIABLES_NAMED = 10 };
+enum { LOWEST, TOP_DOWN, VARIABLES_NAMED = 10 };
 
 typedef struct {
     const WfTable *data, *legend, *centres, *range;
@@ -86,37 +86,27 @@ static bool read_legend(WfCall *call, const Args *a, Job *job)
     return job->classes->depth > 0 || wf_fail(call, "the legend lists no classes");
 }
 
-/* Among the children of `parent`, if the tier is to keep to one. */
-static uint32_t nearest_centre(const double *x, Tier tier, const uint32_t *parent)
+static bool assign(WfCall *call, const Job *job)
 {
-    uint32_t best = WF_NO_CLASS;
-    double least = INFINITY;
-    for (uint32_t c = 0; c < tier.centres->rows; c++) {
-        if (parent && tier.parent[c] != *parent)
-            continue;
-        double squared = wf_squared_distance(x, wf_row(tier.centres, c), tier.centres->width);
-        if (squared < least) {
-            least = squared;
-            best = c;
-        }
-    }
-    return best;
-}
-
-static void assign_rows(void *context, WfRange rows)
-{
-    const Job *job = context;
     const WfLevel *levels = job->classes->levels;
     size_t last = job->classes->depth - 1, first = job->rule == TOP_DOWN ? 0 : last;
-    for (size_t i = rows.begin; i < rows.end; i++) {
-        for (size_t l = first; l <= last; l++)
-            levels[l].of[i] = nearest_centre(wf_row(job->data, i), job->tiers[l],
-                                             l > first ? &levels[l - 1].of[i] : NULL);
-        for (size_t l = first; l > 0; l--)
-            levels[l - 1].of[i] = levels[l].of[i] == WF_NO_CLASS
-                                      ? WF_NO_CLASS
-                                      : job->tiers[l].parent[levels[l].of[i]];
+    for (size_t l = first; l <= last; l++) {
+        Choice choice = l > first ? (Choice){job->tiers[l].parent, levels[l - 1].of} : (Choice){0};
+        if (!find_nearest(call, job->data, job->tiers[l].centres, choice, (Nearest){levels[l].of}))
+            return false;
     }
+    for (size_t l = first; l > 0; l--)
+        for (size_t i = 0; i < job->data->rows; i++)
+            levels[l - 1].of[i] = job->tiers[l].parent[levels[l].of[i]];
+    return true;
+}
+
+WF_VECTORISED static size_t count_below(const double *x, size_t count, double sign, double limit)
+{
+    size_t below = 0;
+    for (size_t i = 0; i < count; i++)
+        below += sign * x[i] < sign * limit;
+    return below;
 }
 
 static const WfTable *count_outside(WfCall *call, const WfTable *data, const WfTable *range)
@@ -131,12 +121,13 @@ static const WfTable *count_outside(WfCall *call, const WfTable *data, const WfT
     size_t values = 0, areas = 0;
     for (size_t j = 0; min && max && j < range->rows; j++) {
         const double *x = wf_table_numbers(call, data, range->keys->id[j]);
-        for (size_t i = 0; x && i < data->rows; i++) {
-            below[j] += x[i] < min[j];
-            above[j] += x[i] > max[j];
-            strays[i] |= x[i] < min[j] || x[i] > max[j];
-        }
+        if (!x)
+            return NULL;
+        below[j] = (double)count_below(x, data->rows, 1, min[j]);
+        above[j] = (double)count_below(x, data->rows, -1, max[j]);
         size_t count = (size_t)(below[j] + above[j]);
+        for (size_t i = 0; count && i < data->rows; i++)
+            strays[i] |= x[i] < min[j] || x[i] > max[j];
         values += count;
         if (count)
             wf_texts_add(call, &variables,
@@ -156,8 +147,7 @@ static bool run(WfCall *call, const void *args, void *results)
     const Args *a = args;
     Job job = {variables_of(call, a->data, a->centres), wf_classes_new(call, a->data->keys),
                WF_NEW(call, Tier, a->legend->rows), a->rule};
-    if (!job.data || !read_legend(call, a, &job) ||
-        !wf_parallel(call, job.data->rows, ROWS_AT_ONCE, assign_rows, &job))
+    if (!job.data || !read_legend(call, a, &job) || !assign(call, &job))
         return false;
     const WfMatrix *lowest = job.tiers[job.classes->depth - 1].centres;
     *(Results *)results = (Results){job.classes, table_by_area(call, job.data, job.classes, lowest),
@@ -167,7 +157,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp classes_assign = {
     .name = "classes.assign",
-    .revision = 1,
+    .revision = 2,
     .summary = "Puts each area in the class with the nearest centre; the last stage of a model.",
     .details = "Variables are matched by name. classes.model makes the tables.",
     .example =

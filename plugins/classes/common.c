@@ -63,6 +63,31 @@ const WfMatrix *centres_of(WfCall *call, const WfMatrix *data, const WfLevel *le
     return centres;
 }
 
+typedef struct {
+    const WfMatrix *data, *centres;
+    const uint32_t *own;
+    double *squared;
+} Measuring;
+
+static void measure_rows(void *context, WfRange rows)
+{
+    const Measuring *m = context;
+    for (size_t i = rows.begin; i < rows.end; i++)
+        m->squared[i] = m->own[i] == WF_NO_CLASS
+                            ? NAN
+                            : wf_squared_distance(wf_row(m->data, i), wf_row(m->centres, m->own[i]),
+                                                  m->data->width);
+}
+
+const double *squared_to_own(WfCall *call, const WfMatrix *data, const WfLevel *level,
+                             const WfMatrix *centres)
+{
+    enum { ROWS_AT_ONCE = 4096 };
+    Measuring m = {data, centres, level->of, WF_NEW(call, double, data->rows)};
+    wf_parallel(call, data->rows, ROWS_AT_ONCE, measure_rows, &m);
+    return m.squared;
+}
+
 WfTable *table_by_class(WfCall *call, const WfClasses *classes, size_t repeats)
 {
     size_t count = 0;
@@ -85,9 +110,6 @@ WfTable *table_by_class(WfCall *call, const WfClasses *classes, size_t repeats)
 const WfTable *table_by_area(WfCall *call, const WfMatrix *data, const WfClasses *classes,
                              const WfMatrix *centres)
 {
-    const WfNeighbours *near = centres->rows > 1 ? wf_nearest(call, data, centres, 2) : NULL;
-    if (wf_failed(call))
-        return NULL;
     const WfTable *codes = wf_convert(call, classes, WF_TABLE);
     WfTable *table = wf_table_new(call, data->keys);
     for (size_t j = 0; j < classes->depth; j++)
@@ -99,17 +121,16 @@ const WfTable *table_by_area(WfCall *call, const WfMatrix *data, const WfClasses
         wf_table_add_from(table, codes, &codes->columns[j], NULL);
 
     const WfLevel *level = lowest_level(classes);
+    Nearest other = {WF_NEW(call, uint32_t, data->rows), second_distance};
+    if (centres->rows > 0 &&
+        !find_nearest(call, data, centres, (Choice){.besides = level->of}, other))
+        return NULL;
+    const double *squared = squared_to_own(call, data, level, centres);
     for (size_t i = 0; i < data->rows; i++) {
-        uint32_t own = level->of[i];
-        distance[i] = second_distance[i] = NAN;
-        if (own != WF_NO_CLASS)
-            distance[i] =
-                sqrt(wf_squared_distance(wf_row(data, i), wf_row(centres, own), data->width));
-        if (near) {
-            size_t other = 2 * i + (near->index[2 * i] == own);
-            second[i] = level->code[near->index[other]];
-            second_distance[i] = near->distance[other];
-        }
+        bool found = centres->rows > 0 && other.centre[i] != WF_NO_CLASS;
+        distance[i] = sqrt(squared[i]);
+        second[i] = found ? level->code[other.centre[i]] : NULL;
+        second_distance[i] = found ? second_distance[i] : NAN;
     }
     return table;
 }

@@ -22,6 +22,26 @@ const double *masses_of(WfCall *call, const WfClasses *classes, const WfLevel *l
 const WfMatrix *centres_of(WfCall *call, const WfMatrix *data, const WfLevel *level,
                            const double *weight);
 
+/* Which centres an area may take. With these NULL, any. */
+typedef struct {
+    const uint32_t *parent, *within; /* only those whose parent is the area's `within` */
+    const uint32_t *besides;         /* by area: all but this one */
+} Choice;
+
+/* To be filled in, by area: WF_NO_CLASS and NaN if there is no choice. distance may be NULL. */
+typedef struct {
+    uint32_t *centre;
+    double *distance;
+} Nearest;
+
+/* Exactly, with ties to the first. There must be a centre. False after wf_fail. */
+bool find_nearest(WfCall *call, const WfMatrix *data, const WfMatrix *centres, Choice choice,
+                  Nearest nearest);
+
+/* Each area's squared distance from the centre of its class, or NaN. */
+const double *squared_to_own(WfCall *call, const WfMatrix *data, const WfLevel *level,
+                             const WfMatrix *centres);
+
 /* Columns level, class and name, with `repeats` rows for every class of every level. */
 WfTable *table_by_class(WfCall *call, const WfClasses *classes, size_t repeats);
 

@@ -17,14 +17,15 @@ typedef struct {
 } Spread;
 
 /* Returns the level's sum of squares. */
-static double measure(const WfMatrix *data, const WfLevel *level, const WfMatrix *centres,
-                      const double *weight, Spread s)
+static double measure(WfCall *call, const WfMatrix *data, const WfLevel *level,
+                      const WfMatrix *centres, const double *weight, Spread s)
 {
+    const double *squares = squared_to_own(call, data, level, centres);
     for (size_t i = 0; i < data->rows; i++) {
         uint32_t c = level->of[i];
         if (c == WF_NO_CLASS)
             continue;
-        double squared = wf_squared_distance(wf_row(data, i), wf_row(centres, c), data->width);
+        double squared = squares[i];
         s.areas[c]++;
         s.within[c] += weight[i] * squared;
         s.mean_distance[c] += sqrt(squared);
@@ -79,7 +80,7 @@ static bool run(WfCall *call, const void *args, void *results)
         const WfLevel *level = &classes->levels[l];
         centres = centres_of(call, a->data, level, weight);
         count[l] = (double)level->count;
-        within[l] = measure(a->data, level, centres, weight,
+        within[l] = measure(call, a->data, level, centres, weight,
                             (Spread){all.areas + row, all.share + row, all.within + row,
                                      all.mean_distance + row, all.max_distance + row});
         between[l] = between_classes(call, centres, masses_of(call, classes, level, weight));
@@ -95,7 +96,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp classes_diagnose = {
     .name = "classes.diagnose",
-    .revision = 1,
+    .revision = 2,
     .summary = "Sizes, sums of squares, and each area's distance to its own and second centre.",
     .details = "Areas with no class are left out of the sums. Distances are Euclidean.",
     .example = "types: {use: cluster.kmeans, data: scaled, k: 3, starts: 5}\n"

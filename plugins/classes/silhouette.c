@@ -42,7 +42,7 @@ static void place_areas(Job *job)
     }
     job->row = wf_order(job->call, lowest, n);
     job->run_end = WF_NEW(job->call, uint32_t, n);
-    job->centred = WF_NEW(job->call, double, n * width);
+    job->centred = WF_NEW(job->call, double, n *width);
     job->squared = WF_NEW(job->call, double, n);
     for (size_t p = n; p-- > 0;) {
         const double *x = wf_row(job->data, job->row[p]);
@@ -105,7 +105,7 @@ WF_VECTORISED static void measure_places(void *context, WfRange places)
     const WfLevel *levels = job->classes->levels;
     size_t n = job->data->rows, width = job->data->width, rows = places.end - places.begin;
     double *sums = WF_NEW(job->call, double, rows * job->count);
-    double *tile = WF_NEW(sums, double, rows * COLUMNS_AT_ONCE);
+    double *tile = WF_NEW(sums, double, rows *COLUMNS_AT_ONCE);
     for (size_t first = 0; first < n; first += COLUMNS_AT_ONCE) {
         size_t count = wf_min(COLUMNS_AT_ONCE, n - first);
         cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)rows, (int)count, (int)width, -2,
@@ -152,7 +152,10 @@ static bool run(WfCall *call, const void *args, void *results)
     const WfClasses *classes = data ? classes_in_use(call, a->classes, data->keys) : NULL;
     if (!classes)
         return false;
-    Job job = {call, data, classes, .first = WF_NEW(call, size_t, classes->depth),
+    Job job = {call,
+               data,
+               classes,
+               .first = WF_NEW(call, size_t, classes->depth),
                .size = WF_NEW(call, const double *, classes->depth),
                .width = WF_NEW(call, double *, classes->depth)};
     place_areas(&job);

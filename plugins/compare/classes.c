@@ -1,4 +1,4 @@
-#include "matching.h"
+#include "agreement.h"
 
 enum { STOP, DROP, IDS_NAMED = 10, WIDEST_GRID = 100 };
 
@@ -13,71 +13,9 @@ typedef struct {
     const WfTable *summary, *levels, *crosstab, *matches, *moved, *grid;
 } Results;
 
-/* One column of classes. Areas without a class are in one more, which has no code. */
-typedef struct {
-    const WfLevel *level;
-    double *size;
-} Side;
-
-typedef struct {
-    const char *name;
-    Side a, b;
-    Overlap *overlaps;
-    size_t count;
-    const uint32_t *partner;
-    double rand, moved;
-} Comparison;
-
-static uint32_t class_of(Side side, size_t row)
-{
-    return (uint32_t)wf_min(side.level->of[row], side.level->count);
-}
-
 static const char *code_of(const void *owner, Side side, size_t class)
 {
     return class < side.level->count ? wf_text(owner, side.level->code[class]) : NULL;
-}
-
-static bool has_moved(const Comparison *c, size_t row)
-{
-    uint32_t a = c->a.level->of[row], b = c->b.level->of[row];
-    return a == WF_NO_CLASS || b == WF_NO_CLASS ? a != b : c->partner[a] != b;
-}
-
-static double pairs_within(const double *size, size_t count)
-{
-    double pairs = 0;
-    for (size_t c = 0; c < count; c++)
-        pairs += size[c] * (size[c] - 1) / 2;
-    return pairs;
-}
-
-static void compare(WfCall *call, Comparison *c, size_t n)
-{
-    size_t a_count = c->a.level->count, b_count = c->b.level->count;
-    c->a.size = WF_NEW(call, double, a_count + 1);
-    c->b.size = WF_NEW(call, double, b_count + 1);
-    double *cell = WF_NEW(call, double, n), together = 0;
-    for (size_t i = 0; i < n; i++) {
-        c->a.size[class_of(c->a, i)]++;
-        c->b.size[class_of(c->b, i)]++;
-        cell[i] = (double)(class_of(c->a, i) * (b_count + 1) + class_of(c->b, i));
-    }
-    const uint32_t *order = wf_order(call, cell, n);
-    c->overlaps = WF_NEW(call, Overlap, n);
-    for (size_t p = 0; p < n; p++) {
-        if (p == 0 || cell[order[p]] != cell[order[p - 1]])
-            c->overlaps[c->count++] = (Overlap){class_of(c->a, order[p]), class_of(c->b, order[p])};
-        together += c->overlaps[c->count - 1].areas++;
-    }
-    double in_a = pairs_within(c->a.size, a_count + 1), in_b = pairs_within(c->b.size, b_count + 1);
-    double expected = in_a * in_b / pairs_within(&(double){(double)n}, 1);
-    c->rand = together == in_a && together == in_b
-                  ? 1
-                  : (together - expected) / ((in_a + in_b) / 2 - expected);
-    c->partner = match_classes(call, c->overlaps, c->count, a_count, b_count);
-    for (size_t i = 0; i < n; i++)
-        c->moved += has_moved(c, i);
 }
 
 static WfTable *levels_table(WfCall *call, const Comparison *all, WfTexts names, size_t n)
@@ -223,17 +161,33 @@ static const WfKeys *common_areas(WfCall *call, const Args *a)
     return count ? wf_keys_subset(call, a->a->keys, count, rows) : NULL;
 }
 
-static const WfLevel *level_of(WfCall *call, const WfTable *table, const char *name,
-                               const WfKeys *areas)
+/* A column to compare, and then its classes. */
+typedef struct {
+    const char *const *codes;
+    const uint32_t *row; /* of each common area */
+    WfClasses *classes;
+} Column;
+
+static void number_codes(void *context, WfRange range)
 {
-    const char *const *codes = wf_table_text(call, table, name);
-    if (!codes)
-        return NULL;
+    const Column *column = (const Column *)context + range.begin;
+    const char **chosen = WF_NEW(column->classes, const char *, column->classes->rows);
+    for (size_t i = 0; i < column->classes->rows; i++)
+        chosen[i] = column->codes[column->row[i]];
+    wf_classes_add_codes(column->classes, "class", chosen);
+    wf_release(column->classes, chosen);
+}
+
+/* The classes of the common areas in each of the first columns named. */
+static const Column *read_columns(WfCall *call, const WfTable *table, WfTexts names, size_t depth,
+                                  const WfKeys *areas)
+{
     const uint32_t *row = wf_keys_match(call, areas, table->keys);
-    const char **chosen = WF_NEW(call, const char *, areas->count);
-    for (size_t i = 0; i < areas->count; i++)
-        chosen[i] = codes[row[i]];
-    return wf_classes_add_codes(wf_classes_new(call, areas), name, chosen);
+    Column *columns = WF_NEW(call, Column, depth);
+    for (size_t l = 0; l < depth; l++)
+        columns[l] =
+            (Column){wf_table_text(call, table, names.item[l]), row, wf_classes_new(call, areas)};
+    return !wf_failed(call) && wf_parallel(call, depth, 1, number_codes, columns) ? columns : NULL;
 }
 
 static WfTexts class_columns(WfCall *call, const WfTable *table, WfTexts named, const char *side)
@@ -263,14 +217,14 @@ static bool run(WfCall *call, const void *args, void *results)
                 wf_counted(call, left.count, "level"), right.count,
                 wf_min(left.count, right.count));
     size_t depth = left.count = wf_min(left.count, right.count);
+    const Column *of_a = read_columns(call, a->a, left, depth, areas);
+    const Column *of_b = read_columns(call, a->b, right, depth, areas);
+    if (!of_a || !of_b)
+        return false;
     Comparison *all = WF_NEW(call, Comparison, depth);
     for (size_t l = 0; l < depth; l++) {
-        all[l] = (Comparison){left.item[l],
-                              {level_of(call, a->a, left.item[l], areas)},
-                              {level_of(call, a->b, right.item[l], areas)}};
-        if (!all[l].a.level || !all[l].b.level)
-            return false;
-        compare(call, &all[l], areas->count);
+        all[l] = (Comparison){left.item[l], {of_a[l].classes->levels}, {of_b[l].classes->levels}};
+        measure_agreement(call, &all[l], areas->count);
         if (!a->quiet)
             wf_finding(call, "%s: adjusted Rand index %.3f; %s of %s moved", all[l].name,
                        all[l].rand, wf_count(call, (size_t)all[l].moved),

@@ -32,7 +32,7 @@ static bool read_group(WfCall *call, const WfTable *data, const char *name, Grou
 {
     const double *count = wf_table_numbers(call, data, name);
     double sum = count ? sum_of_counts(count, data->rows) : 0;
-    for (size_t i = 0; isnan(sum) && i < data->rows; i++)
+    for (size_t i = 0; count && isnan(sum) && i < data->rows; i++)
         if (count[i] < 0)
             return wf_fail(call, "area '%s' has %g for '%s'; a count cannot be negative",
                            data->keys->id[i], count[i], name);

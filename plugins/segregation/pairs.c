@@ -75,8 +75,8 @@ static bool run(WfCall *call, const void *args, void *results)
         return false;
 
     double **apart, **meeting; /* by column, then row */
-    *(Results *)results = (Results){square_table(call, job.groups, &apart),
-                                    square_table(call, job.groups, &meeting)};
+    *(Results *)results =
+        (Results){square_table(call, job.groups, &apart), square_table(call, job.groups, &meeting)};
     for (size_t row = 0, p = 0; row < count; row++)
         for (size_t column = 0; column <= row; column++, p++) {
             Pair sum = {0};

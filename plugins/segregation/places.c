@@ -26,20 +26,22 @@ static const char *nearest_name(WfCall *call, const Geography *geography, const 
 static bool *mark(WfCall *call, const Geography *geography, const Level *level, WfTexts names,
                   WfTexts *found_as)
 {
-    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t j = 0; j < level->count; j++)
-        g_hash_table_insert(places, (void *)level->place[j], (void *)(level->place + j));
+    g_autoptr(GHashTable) matched = g_hash_table_new(g_str_hash, g_str_equal);
     const char *prefix = wf_format(call, "%s:", level->name);
+    const char **bare = WF_NEW(call, const char *, names.count);
     bool *chosen = WF_NEW(call, bool, level->count), any = false;
     for (size_t k = 0; k < names.count; k++) {
-        const char *name = names.item[k];
-        name += strncmp(name, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
-        const char *const *place = g_hash_table_lookup(places, name);
-        if (place) {
-            any = chosen[place - level->place] = true;
-            wf_texts_add(call, &found_as[k], wf_format(call, "'%s%s'", prefix, name));
-        }
+        bare[k] = names.item[k] + (g_str_has_prefix(names.item[k], prefix) ? strlen(prefix) : 0);
+        g_hash_table_insert(matched, (void *)bare[k], NULL);
     }
+    for (size_t j = 0; j < level->count; j++)
+        if (g_hash_table_contains(matched, level->place[j])) {
+            any = chosen[j] = true;
+            g_hash_table_add(matched, (void *)level->place[j]);
+        }
+    for (size_t k = 0; k < names.count; k++)
+        if (g_hash_table_lookup(matched, bare[k]))
+            wf_texts_add(call, &found_as[k], wf_format(call, "'%s%s'", prefix, bare[k]));
     bool *inside = any ? WF_NEW(call, bool, geography->areas) : NULL;
     for (size_t i = 0; any && i < geography->areas; i++)
         inside[i] = chosen[level->of[i]];

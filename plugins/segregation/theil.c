@@ -69,7 +69,8 @@ static double explained(const Job *job, size_t level, double entropy)
     double of_totals = sums[job->groups.count], information = entropy - of_totals;
     for (size_t g = 0; g < job->groups.count; g++)
         information += sums[g];
-    return information > ROUNDING * (entropy + fabs(of_totals)) ? fmin(information / entropy, 1) : 0;
+    return information > ROUNDING * (entropy + fabs(of_totals)) ? fmin(information / entropy, 1)
+                                                                : 0;
 }
 
 static bool run(WfCall *call, const void *args, void *results)
@@ -86,7 +87,7 @@ static bool run(WfCall *call, const void *args, void *results)
         entropy += group->sum * log(job.total.sum / group->sum);
     for (int m = 1; m < TABULATED; m++)
         job.table[m] = m * log(m);
-    job.sums = WF_NEW(call, double, geography->depth * (groups.count + 1));
+    job.sums = WF_NEW(call, double, geography->depth *(groups.count + 1));
     if (!wf_parallel(call, groups.count + 1, 1, sum_levels, &job))
         return false;
 

@@ -26,10 +26,10 @@ WARD = WORKFLOW.format(
 )
 
 
-def run_text(text, data):
+def run_text(text, data, **settings):
     SCRATCH.mkdir(parents=True, exist_ok=True)
     (SCRATCH / "cluster.yaml").write_text(text)
-    return wardflow(SCRATCH / "cluster.yaml", "--no-report", data=data)
+    return wardflow(SCRATCH / "cluster.yaml", "--no-report", data=data, **settings)
 
 
 def sample(rows):
@@ -48,21 +48,25 @@ def sum_of_squares(x, label):
     return sum(x[label == c].var(0).sum() * np.sum(label == c) for c in np.unique(label))
 
 
-def kmeans_row(name, data, target=None):
-    run = run_text(KMEANS, data)
+def kmeans_rows(size, data, target=None):
     peer = KMeans(8, n_init=100, tol=0, max_iter=10_000, algorithm="elkan", random_state=1)
     seconds, _ = timed(lambda: peer.fit(scaled(data)))
-    ours = sum_of_squares(scaled(data), pl.read_csv(run.out / "classes.csv")["class"].to_numpy())
-    # The two sides draw different starts, so either may be the luckier by a little.
-    assert ours <= peer.inertia_ * 1.001, (ours, peer.inertia_)
-    print(f"<!-- sums of squares: ours {ours:.3f}, scikit-learn's {peer.inertia_:.3f} -->")
-    return Row(name, run.seconds, "scikit-learn (Elkan)", seconds, target, run.megabytes)
+    for init in ["sampled", "plus_plus"] if target else ["sampled"]:
+        run = run_text(KMEANS, data, fit__init=init)
+        label = pl.read_csv(run.out / "classes.csv")["class"].to_numpy()
+        ours = sum_of_squares(scaled(data), label)
+        # The two sides draw different starts, so either may be the luckier by a little.
+        assert ours <= peer.inertia_ * 1.001, (ours, peer.inertia_)
+        print(f"<!-- sums of squares: ours {ours:.3f}, scikit-learn's {peer.inertia_:.3f} -->")
+        name = f"k-means, k=8, 100 starts, {size}"
+        name, goal = (name, target) if init == "sampled" else (f"{name}, init: {init}", None)
+        yield Row(name, run.seconds, "scikit-learn (Elkan)", seconds, goal, run.megabytes)
 
 
 @job("kmeans")
 def kmeans():
-    yield kmeans_row("k-means, k=8, 100 starts, 4,000 x 60", sample(4000))
-    yield kmeans_row("k-means, k=8, 100 starts, 188,880 x 60", inputs.national_60(), 10)
+    yield from kmeans_rows("4,000 x 60", sample(4000))
+    yield from kmeans_rows("188,880 x 60", inputs.national_60(), 10)
 
 
 def ons_wards_row(name, data, target=None):

@@ -5,7 +5,7 @@ import subprocess
 
 import numpy as np
 import polars as pl
-from harness import DATA, ROOT, Row, job, timed, wardflow
+from harness import DATA, ROOT, Row, growth, job, made, timed, wardflow
 from scipy.special import entr
 
 AREAS, LSOAS = DATA / "mlid" / "ethnicities.csv.gz", DATA / "mlid" / "aggdata.csv.gz"
@@ -88,3 +88,70 @@ def pairs():
         seconds,
         megabytes=run.megabytes,
     )
+
+
+def indices(table):
+    y, x = table.select(Y, X).to_numpy().T.astype(float)
+    order = np.argsort(y / np.maximum(y + x, 1))
+    ys, xs = y[order] / y.sum(), x[order] / x.sum()
+    return (
+        dissimilarity(y, x),
+        ys @ xs.cumsum() - xs @ ys.cumsum(),
+        y @ (y / np.maximum(y + x, 1)) / y.sum(),
+    )
+
+
+def impacts(table, levels):
+    e, size = pl.col("e"), pl.col("e").abs()
+    table = table.with_columns(e=pl.col(Y) / pl.sum(Y) - pl.col(X) / pl.sum(X))
+    measures = {"size": size.mean(), "areas": pl.len(), "more": (pl.col(Y) > pl.col(X)).mean()}
+    measures |= {"mean": e.mean(), "sd": e.std(), "min": e.min(), "max": e.max()}
+    places = [
+        table.group_by(level).agg(**measures).sort("size", descending=True) for level in levels
+    ]
+    return 100 * pl.concat(p["size"] for p in places) / table["e"].abs().mean()
+
+
+def steps_of(size, data, levels):
+    table = pl.read_csv(data)
+    omitted, named = (str(table[levels[0]][row]) for row in (0, -1))
+    settings = {"data": data, "y": Y, "x": X, "levels": ",".join(levels), "places": named}
+    run = wardflow("segregation", "--no-report", **settings)
+    seconds, theirs = timed(lambda: indices(table))
+    ours = pl.read_csv(run.out / "index.csv").select("dissimilarity", "gini", "isolation").row(0)
+    np.testing.assert_allclose(ours, theirs, 1e-9)
+    yield Row(
+        f"Dissimilarity, Gini and isolation, {size} (the step)", run.step("index"), "NumPy", seconds
+    )
+    seconds, theirs = timed(lambda: impacts(table, levels))
+    np.testing.assert_allclose(pl.read_csv(run.out / "impacts.csv")["impact"], theirs, 1e-9)
+    ours = run.step("hierarchy") + run.step("impacts")
+    yield Row(f"Levels and impacts, {size} (the steps)", ours, "polars", seconds)
+    run = wardflow("segregation", "--no-report", omit=omitted, **settings)
+    yield Row(
+        f"Omitting a place, and another's effect, {size} (the steps)",
+        run.step("rest") + run.step("effect"),
+    )
+
+
+@job("segregation-steps")
+def single_steps():
+    yield from steps_of("3,490 areas", BRISTOL, ["LSOA", "MSOA", "LAD"])
+    yield from steps_of("181,408 areas", AREAS, ["LSOA", "MSOA", "LAD", "RGN"])
+
+
+@job("growth/segregation")
+def grown():
+    def run(copies):
+        def write(path):
+            table, places = pl.read_csv(AREAS), pl.col("OA", "LSOA", "MSOA", "LAD", "RGN")
+            pl.concat(table.with_columns(places + f"_{c}") for c in range(copies)).write_csv(path)
+
+        settings = {"y": Y, "x": X, "levels": "LSOA,MSOA,LAD,RGN", "places": "Newham_0"}
+        data = made(f"ethnicities_{copies}.csv", write)
+        done = wardflow("segregation", "--no-report", data=data, groups="Blk*,Other*", **settings)
+        return done, pl.read_csv(done.out / "levels.csv")["pvariance"]
+
+    (usual, shares), (tenfold, same) = run(1), run(10)
+    np.testing.assert_allclose(same, shares, atol=0.01)
+    yield growth("Segregation, five levels, 1,814,080 areas", usual, tenfold)
