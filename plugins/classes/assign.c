@@ -5,7 +5,8 @@
 enum { LOWEST, TOP_DOWN, VARIABLES_NAMED = 10 };
 
 typedef struct {
-    const WfTable *data, *legend, *centres, *range;
+    const WfValue *data;
+    const WfTable *legend, *centres, *range;
     int rule;
 } Args;
 
@@ -26,9 +27,20 @@ typedef struct {
     int rule;
 } Job;
 
-/* The columns of the centres, by name. */
-static const WfMatrix *variables_of(WfCall *call, const WfTable *data, const WfTable *centres)
+static bool has_columns_of(const WfMatrix *matrix, const WfTable *centres)
 {
+    bool same = matrix->width == centres->width;
+    for (size_t j = 0; same && j < matrix->width; j++)
+        same = strcmp(matrix->columns[j].name, centres->columns[j].name) == 0;
+    return same;
+}
+
+/* The columns of the centres, by name. */
+static const WfMatrix *variables_of(WfCall *call, const void *value, const WfTable *centres)
+{
+    if (wf_type(value) == WF_MATRIX && has_columns_of(value, centres))
+        return value;
+    const WfTable *data = wf_convert(call, value, WF_TABLE);
     WfTable *chosen = wf_table_new(call, data->keys);
     for (const WfColumn *c = centres->columns; c < centres->columns + centres->width; c++) {
         if (!wf_table_numbers(call, data, c->name))
@@ -101,40 +113,55 @@ static bool assign(WfCall *call, const Job *job)
     return true;
 }
 
-WF_VECTORISED static size_t count_below(const double *x, size_t count, double sign, double limit)
+/* Adds to each column's counts, and returns the number of areas with any value outside. */
+WF_VECTORISED static size_t tally_outside(const WfMatrix *data, const double *restrict min,
+                                          const double *restrict max, size_t *restrict below,
+                                          size_t *restrict above)
 {
-    size_t below = 0;
-    for (size_t i = 0; i < count; i++)
-        below += sign * x[i] < sign * limit;
-    return below;
+    size_t areas = 0, width = data->width;
+    for (size_t i = 0; i < data->rows; i++) {
+        const double *x = wf_row(data, i);
+        size_t strays = 0;
+        for (size_t j = 0; j < width; j++) {
+            size_t low = x[j]<min[j], high = x[j]> max[j];
+            below[j] += low;
+            above[j] += high;
+            strays += low + high;
+        }
+        areas += strays > 0;
+    }
+    return areas;
 }
 
-static const WfTable *count_outside(WfCall *call, const WfTable *data, const WfTable *range)
+static const WfTable *count_outside(WfCall *call, const WfMatrix *data, const WfTable *range)
 {
+    WfTexts names = wf_column_names(call, data->columns, data->width), variables = {0};
+    const WfKeys *keys = wf_keys_new(call, "variable", names.count, names.item);
+    const uint32_t *rows = wf_keys_require(call, keys, range->keys, "the range");
     const double *min = wf_table_numbers(call, range, "min"),
                  *max = wf_table_numbers(call, range, "max");
-    WfTable *table = wf_table_new(call, range->keys);
+    if (!rows || !min || !max)
+        return NULL;
+    size_t width = data->width, *outside = WF_NEW(call, size_t, 2 * width), values = 0;
+    double *limits = WF_NEW(call, double, 2 * width);
+    for (size_t j = 0; j < width; j++) {
+        limits[j] = min[rows[j]];
+        limits[width + j] = max[rows[j]];
+    }
+    size_t areas = tally_outside(data, limits, limits + width, outside, outside + width);
+
+    WfTable *table = wf_table_new(call, keys);
     double *below = wf_table_add_numbers(table, "below", WF_STATISTIC);
     double *above = wf_table_add_numbers(table, "above", WF_STATISTIC);
-    bool *strays = WF_NEW(call, bool, data->rows);
-    WfTexts variables = {0};
-    size_t values = 0, areas = 0;
-    for (size_t j = 0; min && max && j < range->rows; j++) {
-        const double *x = wf_table_numbers(call, data, range->keys->id[j]);
-        if (!x)
-            return NULL;
-        below[j] = (double)count_below(x, data->rows, 1, min[j]);
-        above[j] = (double)count_below(x, data->rows, -1, max[j]);
-        size_t count = (size_t)(below[j] + above[j]);
-        for (size_t i = 0; count && i < data->rows; i++)
-            strays[i] |= x[i] < min[j] || x[i] > max[j];
+    for (size_t j = 0; j < width; j++) {
+        below[j] = (double)outside[j];
+        above[j] = (double)outside[width + j];
+        size_t count = outside[j] + outside[width + j];
         values += count;
         if (count)
             wf_texts_add(call, &variables,
-                         wf_format(call, "%s (%s)", range->keys->id[j], wf_count(call, count)));
+                         wf_format(call, "%s (%s)", names.item[j], wf_count(call, count)));
     }
-    for (size_t i = 0; i < data->rows; i++)
-        areas += strays[i];
     if (values)
         wf_note(call, "outside the fitted range: %s in %s, of %s",
                 wf_counted(call, values, "value"), wf_counted(call, areas, "area"),
@@ -145,13 +172,16 @@ static const WfTable *count_outside(WfCall *call, const WfTable *data, const WfT
 static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
-    Job job = {variables_of(call, a->data, a->centres), wf_classes_new(call, a->data->keys),
-               WF_NEW(call, Tier, a->legend->rows), a->rule};
-    if (!job.data || !read_legend(call, a, &job) || !assign(call, &job))
+    const WfMatrix *data = variables_of(call, a->data, a->centres);
+    if (!data)
+        return false;
+    Job job = {data, wf_classes_new(call, data->keys), WF_NEW(call, Tier, a->legend->rows),
+               a->rule};
+    if (!read_legend(call, a, &job) || !assign(call, &job))
         return false;
     const WfMatrix *lowest = job.tiers[job.classes->depth - 1].centres;
     *(Results *)results = (Results){job.classes, table_by_area(call, job.data, job.classes, lowest),
-                                    a->range ? count_outside(call, a->data, a->range) : NULL};
+                                    a->range ? count_outside(call, data, a->range) : NULL};
     return !wf_failed(call);
 }
 
@@ -165,7 +195,9 @@ const WfOp classes_assign = {
         "saved: {use: classes.model, data: scaled, classes: types}\n"
         "again: {use: classes.assign, data: scaled, legend: saved.legend, centres: saved.centres}",
     WF_ARGS(
-        Args, WF_PORT(Args, data, "The variables, standardised as the centres' were."),
+        Args,
+        WF_PORT(Args, data, "The variables, standardised as the centres' were.",
+                WF_ACCEPTS(WF_TABLE | WF_MATRIX)),
         WF_PORT(Args, legend, "For each centre: level, class, name and parent, coarsest first."),
         WF_PORT(Args, centres, "One row a centre, one column a variable."),
         WF_PORT(Args, range, "Each variable's fitted min and max.", WF_OPTIONAL), RULE_KEY(Args)),

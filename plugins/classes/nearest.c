@@ -74,13 +74,11 @@ bool find_nearest(WfCall *call, const WfMatrix *data, const WfMatrix *centres, C
                   Nearest nearest)
 {
     size_t count = centres->rows, width = centres->width;
-    Job job = {call,
-               data,
-               centres,
-               choice,
-               nearest,
-               WF_NEW(call, double, count *width),
-               WF_NEW(call, double, count)};
+    if (count == 0)
+        return wf_fail(call, "no area has a class");
+    Job job = {call, data, centres, choice, nearest};
+    job.shifted = wf_alloc(call, count * width, sizeof(double));
+    job.squared = WF_NEW(call, double, count);
     for (size_t c = 0; c < count; c++) {
         shift(&job, wf_row(centres, c), job.shifted + c * width);
         job.squared[c] = wf_squared_distance(wf_row(centres, c), centres->cells, width);

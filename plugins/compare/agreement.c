@@ -13,24 +13,50 @@ static double pairs_within(const double *size, size_t count)
     return pairs;
 }
 
+/* Where each class begins, when areas are put in order of class. */
+static uint32_t *first_places(WfCall *call, Side side)
+{
+    uint32_t *first = WF_NEW(call, uint32_t, side.level->count + 2);
+    for (size_t c = 0; c <= side.level->count; c++)
+        first[c + 1] = first[c] + (uint32_t)side.size[c];
+    return first;
+}
+
+/* Sorts the areas by b and then by a, by counting, and counts each run. */
+static void list_overlaps(WfCall *call, Comparison *c, size_t n)
+{
+    uint32_t *a_of = WF_NEW(call, uint32_t, n), *next = first_places(call, c->b);
+    for (size_t i = 0; i < n; i++)
+        a_of[next[class_of(c->b, i)]++] = class_of(c->a, i);
+    const uint32_t *end = next;
+    uint32_t *b_of = WF_NEW(call, uint32_t, n);
+    next = first_places(call, c->a);
+    for (uint32_t b = 0, p = 0; b <= c->b.level->count; b++)
+        for (; p < end[b]; p++)
+            b_of[next[a_of[p]]++] = b;
+    c->overlaps =
+        WF_NEW(call, Overlap, wf_min(n, (c->a.level->count + 1) * (c->b.level->count + 1)));
+    for (uint32_t a = 0, p = 0; a <= c->a.level->count; a++)
+        for (uint32_t first = p; p < next[a]; p++) {
+            if (p == first || b_of[p] != b_of[p - 1])
+                c->overlaps[c->count++] = (Overlap){a, b_of[p]};
+            c->overlaps[c->count - 1].areas++;
+        }
+}
+
 void measure_agreement(WfCall *call, Comparison *c, size_t n)
 {
     size_t a_count = c->a.level->count, b_count = c->b.level->count;
     c->a.size = WF_NEW(call, double, a_count + 1);
     c->b.size = WF_NEW(call, double, b_count + 1);
-    double *cell = WF_NEW(call, double, n), together = 0;
     for (size_t i = 0; i < n; i++) {
         c->a.size[class_of(c->a, i)]++;
         c->b.size[class_of(c->b, i)]++;
-        cell[i] = (double)(class_of(c->a, i) * (b_count + 1) + class_of(c->b, i));
     }
-    const uint32_t *order = wf_order(call, cell, n);
-    c->overlaps = WF_NEW(call, Overlap, n);
-    for (size_t p = 0; p < n; p++) {
-        if (p == 0 || cell[order[p]] != cell[order[p - 1]])
-            c->overlaps[c->count++] = (Overlap){class_of(c->a, order[p]), class_of(c->b, order[p])};
-        together += c->overlaps[c->count - 1].areas++;
-    }
+    list_overlaps(call, c, n);
+    double together = 0;
+    for (size_t o = 0; o < c->count; o++)
+        together += pairs_within(&c->overlaps[o].areas, 1);
     double in_a = pairs_within(c->a.size, a_count + 1), in_b = pairs_within(c->b.size, b_count + 1);
     double expected = in_a * in_b / pairs_within(&(double){(double)n}, 1);
     c->rand = together == in_a && together == in_b

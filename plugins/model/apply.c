@@ -67,11 +67,7 @@ static bool run(WfCall *call, const void *args, void *results)
         before = last;
         if (!variables && wf_op_find(stages[s].use)->apply)
             wf_keep(call, variables = output);
-        /* The last stage's input is wanted as a table too, so it is made one only once. */
-        input = s + 1 == a->model->count && wf_type(output) == WF_MATRIX
-                    ? wf_convert(call, output, WF_TABLE)
-                    : output;
-        last = replay(call, a, &stages[s], input);
+        last = replay(call, a, &stages[s], input = output);
         output = last && last->count ? last->value[0] : NULL;
         if (!output || !(wf_type(output) & (WF_TABLE | WF_MATRIX | WF_CLASSES)))
             return wf_fail(call, "stage %zu of the model, '%s', gives neither a table nor classes",

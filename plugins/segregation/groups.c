@@ -94,6 +94,23 @@ static bool check_within(WfCall *call, const WfKeys *areas, Group group, Group t
     return true;
 }
 
+/* A column that is the sum of all the others, in every area, would count everyone twice. */
+static bool check_no_total(WfCall *call, size_t areas, Groups groups, Group added)
+{
+    for (size_t g = 0; groups.count > 2 && g < groups.count; g++) {
+        const Group *group = &groups.item[g];
+        size_t i = 0;
+        while (i < areas && fabs(2 * group->count[i] - added.count[i]) <= 1e-9 * added.count[i])
+            i++;
+        if (i == areas)
+            return wf_fail(
+                call,
+                "'%s' is the sum of the other groups in every area; leave it out of the groups",
+                group->name);
+    }
+    return true;
+}
+
 bool read_total(WfCall *call, const WfTable *data, const char *name, Groups groups, Group *total)
 {
     if (name) {
@@ -106,7 +123,8 @@ bool read_total(WfCall *call, const WfTable *data, const char *name, Groups grou
     *total = (Group){NULL, adding.added, 0};
     for (size_t g = 0; g < groups.count; g++)
         total->sum += groups.item[g].sum;
-    return wf_parallel(call, data->rows, SLICE, add_groups, &adding);
+    return wf_parallel(call, data->rows, SLICE, add_groups, &adding) &&
+           check_no_total(call, data->rows, groups, *total);
 }
 
 /* e times both sums. It is exact for whole numbers, so equal shares differ by exactly 0. */

@@ -120,6 +120,13 @@ def test_groups_spread_alike_have_no_segregation_at_all(wardflow):
     assert not run.table("pairs.csv").numbers("x1", "x2", "x3", "x4").any()
 
 
+def test_a_total_among_the_groups_is_refused(wardflow):
+    data = counts(np.random.default_rng(2))[:, :3]
+    wardflow.write_table("data.csv", np.c_[data, data.sum(1)])
+    run = wardflow.run("segregation", data="data.csv", groups="x*", status=1)
+    assert "'x4' is the sum of the other groups" in run.stderr
+
+
 def test_distances_keep_their_digits_between_far_tight_clusters(wardflow):
     rng, label = np.random.default_rng(1), np.arange(600) % 4
     x = rng.normal(size=(600, 3)) + np.array([0, 3, 1e8, 1e8 + 3])[label, None]
