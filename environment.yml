@@ -21,6 +21,7 @@ dependencies:
   - openssl
   - lua=5.4
   - libgdal-core
+  - libsqlite
   - isa-l
   - cairo
   - pango

@@ -5,7 +5,6 @@
 #include <glib.h>
 
 static const char *const SETTINGS[][2] = {
-    {"GDAL_DRIVER_PATH", "disable"},
     {"GDAL_PAM_ENABLED", "NO"},
     /* SpatiaLite's virtual tables would let a GeoPackage name other files. */
     {"SPATIALITE_LOAD", "NO"},
@@ -16,8 +15,6 @@ static const char *const SETTINGS[][2] = {
     {"OGR_ODS_FIELD_TYPES", "STRING"},
     /* Past this many columns the rest are dropped, so it is beyond the limit that is enforced. */
     {"OGR_ODS_MAX_FIELD_COUNT", "100001"},
-    /* A GeoPackage records when it was written, and the same run must give the same bytes. */
-    {"OGR_CURRENT_DATE", "2000-01-01T00:00:00.000Z"},
 };
 
 static char first_error[512];
@@ -32,6 +29,7 @@ void start_gdal(void)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(SETTINGS); i++)
         CPLSetConfigOption(SETTINGS[i][0], SETTINGS[i][1]);
+    OSRSetPROJEnableNetwork(false);
     CPLSetErrorHandler(keep_error);
     *first_error = '\0';
 }
@@ -57,7 +55,6 @@ GDALDriverH start_driver(WfCall *call, const char *name)
 {
     start_gdal();
     if (GDALGetDriverCount() == 0) {
-        OSRSetPROJEnableNetwork(false);
         GDALAllRegister();
         start_gdal();
     }
@@ -74,4 +71,4 @@ bool gdal_is_content(WfCall *call, const char *path)
 }
 
 __attribute__((visibility("default")))
-const Gdal wardflow_gdal = {read_layers, list_archive, unzip_member, name_crs, write_layer};
+const Gdal wardflow_gdal = {read_layers, list_archive, unzip_member, name_crs, to_wgs84};

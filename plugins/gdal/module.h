@@ -23,5 +23,4 @@ bool list_archive(WfCall *call, const char *path, Bytes archive, WfTexts *member
 bool unzip_member(WfCall *call, const void *owner, const char *path, Bytes archive,
                   const char *member, Bytes *bytes);
 bool name_crs(WfCall *call, int code, Layer *layer);
-bool write_layer(WfCall *call, const char *driver, const WfTable *table, const WfShapes *shapes,
-                 const uint32_t *rows);
+bool to_wgs84(WfCall *call, const char *wkt, WfPoint *points, size_t count);

@@ -9,7 +9,13 @@ static void describe_crs(WfCall *call, OGRSpatialReferenceH crs, Layer *layer)
     if (!crs || !OSRGetName(crs) || g_str_has_prefix(OSRGetName(crs), "Undefined"))
         return;
     char *wkt = NULL;
-    OSRExportToWktEx(crs, &wkt, WF_NAMES("FORMAT=WKT2_2018"));
+    /* A GeoPackage wants the first version of WKT, which cannot say everything. */
+    CPLPushErrorHandler(CPLQuietErrorHandler);
+    if (OSRExportToWktEx(crs, &wkt, WF_NAMES("FORMAT=WKT1_GDAL")) != OGRERR_NONE) {
+        CPLFree(wkt);
+        OSRExportToWktEx(crs, &wkt, WF_NAMES("FORMAT=WKT2_2018"));
+    }
+    CPLPopErrorHandler();
     layer->crs = wf_text(call, wkt);
     layer->geographic = OSRIsGeographic(crs);
     CPLFree(wkt);
@@ -17,8 +23,7 @@ static void describe_crs(WfCall *call, OGRSpatialReferenceH crs, Layer *layer)
 
 bool name_crs(WfCall *call, int code, Layer *layer)
 {
-    if (!start_driver(call, "GeoJSON"))
-        return false;
+    start_gdal();
     OGRSpatialReferenceH crs = OSRNewSpatialReference(NULL);
     bool known = OSRImportFromEPSG(crs, code) == OGRERR_NONE;
     describe_crs(call, known ? crs : NULL, layer);

@@ -3,11 +3,7 @@
 #include "json.h"
 #include "source.h"
 
-enum { WGS84 = 4326, MOST_CELLS_A_BYTE = 8 };
-
-#define WGS84_WKT                                                                                  \
-    "GEOGCS[\"WGS 84\",DATUM[\"WGS_1984\",SPHEROID[\"WGS 84\",6378137,298.257223563]],"            \
-    "PRIMEM[\"Greenwich\",0],UNIT[\"degree\",0.0174532925199433],AUTHORITY[\"EPSG\",\"4326\"]]"
+enum { MOST_CELLS_A_BYTE = 8 };
 
 typedef struct {
     size_t row, column;

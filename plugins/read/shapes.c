@@ -85,7 +85,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp read_shapes = {
     .name = "read.shapes",
-    .revision = 2,
+    .revision = 3,
     .summary = "Reads polygons or points, with their attributes and coordinate system.",
     .example = "outlines: {use: read.shapes, path: city/boundaries.geojson, id: area}",
     WF_ARGS(

@@ -1,1 +1,1 @@
-wardflow_plugin(write PkgConfig::GLIB PkgConfig::JANSSON GdalLoader)
+wardflow_plugin(write PkgConfig::GLIB PkgConfig::JANSSON)

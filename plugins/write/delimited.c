@@ -1,3 +1,4 @@
+#include <glib.h>
 #include <stdatomic.h>
 
 #include "rows.h"
@@ -28,12 +29,15 @@ static bool starts_formula(const char *text)
 
 static void put_text(Format *format, const char *text, Buffer *buffer)
 {
-    size_t length = strlen(text);
-    if (strcspn(text, BREAKS ",\"=+-@") == length) {
+    size_t length = 0;
+    while (g_ascii_isalnum(text[length]))
+        length++;
+    length += text[length] ? strcspn(text + length, BREAKS ",\"=+-@") : 0;
+    if (!text[length]) {
         put_bytes(buffer, text, length);
         return;
     }
-    char *at = room(buffer, 3 * length + 2);
+    char *at = room(buffer, 3 * strlen(text) + 2);
     bool quoted = strchr(text, format->separator) || strpbrk(text, "\"\r\n"), defused = false;
     if (quoted)
         *at++ = '"';

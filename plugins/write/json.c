@@ -1,42 +1,15 @@
+#include "json_text.h"
 #include "model.h"
-#include "rows.h"
 
 typedef struct {
     const WfValue *value;
     int headings;
 } Args;
 
-static int gather(const char *bytes, size_t count, void *buffer)
+static void put_record(void *keys, const WfTable *table, size_t position, Buffer *buffer)
 {
-    put_bytes(buffer, bytes, count);
-    return 0;
-}
-
-/* Takes the reference. */
-static void put_json(Buffer *buffer, json_t *json)
-{
-    if (!json || json_dump_callback(json, gather, buffer, JSON_ENCODE_ANY | JSON_INDENT(1)) != 0)
-        wf_fail(buffer->call, "JSON cannot hold text that is not UTF-8");
-    json_decref(json);
-}
-
-static void put_record(void *format, const WfTable *table, size_t position, Buffer *buffer)
-{
-    size_t row = table->keys->order[position];
-    const Buffer *keys = format;
-    if (position > 0)
-        put_byte(buffer, ',');
-    for (size_t j = 0; j < table->width; j++) {
-        const WfColumn *column = &table->columns[j];
-        put_bytes(buffer, keys[j].bytes, keys[j].length);
-        if (column->numbers && isfinite(column->numbers[row]))
-            put_number(buffer, column->numbers[row]);
-        else if (column->text && column->text[row])
-            put_json(buffer, json_string(column->text[row]));
-        else
-            put_string(buffer, "null");
-    }
-    put_byte(buffer, '}');
+    put_string(buffer, position ? ",\n" : "\n");
+    put_json_object(buffer, keys, table, table->keys->order[position]);
 }
 
 static bool run(WfCall *call, const void *args, void *results)
@@ -53,15 +26,8 @@ static bool run(WfCall *call, const void *args, void *results)
     const WfTable *table = table_to_write(call, a->value, a->headings);
     if (!table)
         return false;
-    Buffer *keys = WF_NEW(call, Buffer, table->width);
-    for (size_t j = 0; j < table->width; j++) {
-        keys[j].call = call;
-        put_string(&keys[j], j ? ", " : "\n{");
-        put_json(&keys[j], json_string(table->columns[j].name));
-        put_string(&keys[j], ": ");
-    }
     put_byte(&head, '[');
-    return write_rows((Rows){head, table, put_record, keys, "\n]\n"});
+    return write_rows((Rows){head, table, put_record, (void *)json_keys(call, table), "\n]\n"});
 }
 
 const WfOp write_json = {

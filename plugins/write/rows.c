@@ -4,12 +4,21 @@
 #include <glib.h>
 #include <stdio.h>
 
-enum { CELLS_AT_ONCE = 1 << 15, CHUNKS_AT_ONCE = 32 };
+enum { CELLS_AT_ONCE = 1 << 13, CHUNKS_A_THREAD = 8, ROWS_A_LINE = 8 };
 
 typedef struct {
+    size_t count;
+    Buffer *buffers;
+} Batch;
+
+/* One batch of rows is formatted while the one before is sent. */
+typedef struct {
     Rows rows;
-    size_t first;
-    Buffer buffers[CHUNKS_AT_ONCE];
+    Sink sink;
+    size_t first, grain;
+    Batch formatting, sending;
+    bool sent;
+    int cause; /* errno, from the thread that sent */
 } Job;
 
 /* A label that another column shares, as "Total" often is, keeps the name beside it. */
@@ -45,34 +54,66 @@ const WfTable *table_to_write(WfCall *call, const void *value, int headings)
     return table->width ? table : NULL;
 }
 
-static void format_rows(void *context, WfRange range)
+static void format_rows(const Job *job, size_t chunk)
+{
+    const WfTable *table = job->rows.table;
+    size_t first = job->first + chunk * job->grain, end = wf_min(first + job->grain, table->rows);
+    Buffer buffer = job->formatting.buffers[chunk];
+    buffer.call = job->rows.head.call;
+    buffer.length = 0;
+    for (size_t p = first; p < end; p++) {
+        /* There are too many columns for the processor to foresee the loads. */
+        size_t soon = table->keys->order[wf_min(p + ROWS_A_LINE, table->rows - 1)];
+        for (size_t j = p % ROWS_A_LINE; j < table->width; j += ROWS_A_LINE)
+            if (table->columns[j].numbers)
+                __builtin_prefetch(table->columns[j].numbers + soon);
+        job->rows.put_row(job->rows.format, table, p, &buffer);
+    }
+    job->formatting.buffers[chunk] = buffer;
+}
+
+static void send_or_format(void *context, WfRange range)
 {
     Job *job = context;
-    Buffer buffer = job->buffers[range.chunk];
-    buffer.length = 0;
-    for (size_t p = job->first + range.begin; p < job->first + range.end; p++)
-        job->rows.put_row(job->rows.format, job->rows.table, p, &buffer);
-    job->buffers[range.chunk] = buffer;
+    if (range.begin > 0) {
+        format_rows(job, range.begin - 1);
+        return;
+    }
+    const Buffer *buffers = job->sending.buffers;
+    for (size_t c = 0; job->sent && c < job->sending.count; c++)
+        job->sent = job->sink.take(job->sink.to, buffers[c].bytes, buffers[c].length);
+    job->cause = errno;
+}
+
+static bool stream_table(Rows rows, Sink sink)
+{
+    WfCall *call = rows.head.call;
+    size_t at_once = CHUNKS_A_THREAD * (size_t)wf_threads(), total = rows.table->rows;
+    Job job = {rows,
+               sink,
+               .grain = CELLS_AT_ONCE / (rows.table->width + rows.more_cells + 1) + 1,
+               .formatting.buffers = WF_NEW(call, Buffer, at_once),
+               .sending.buffers = WF_NEW(call, Buffer, at_once),
+               .sent = true};
+    while (job.sent && (job.first < total || job.sending.count)) {
+        job.formatting.count = wf_min(wf_chunks(total - job.first, job.grain), at_once);
+        if (!wf_parallel(call, 1 + job.formatting.count, 1, send_or_format, &job))
+            return false;
+        job.first = wf_min(job.first + at_once * job.grain, total);
+        Batch ready = job.formatting;
+        job.formatting = job.sending;
+        job.sending = ready;
+        wf_progress(call, (double)job.first / (double)total);
+    }
+    errno = job.cause;
+    return job.sent;
 }
 
 bool stream_rows(Rows rows, Sink sink)
 {
-    WfCall *call = rows.head.call;
-    const WfTable *table = rows.table;
-    Job job = {rows};
-    for (size_t c = 0; c < CHUNKS_AT_ONCE; c++)
-        job.buffers[c].call = call;
-    bool written = !wf_failed(call) && sink.take(sink.to, rows.head.bytes, rows.head.length);
-    while (written && table && job.first < table->rows) {
-        size_t grain = CELLS_AT_ONCE / (table->width + 1) + 1;
-        size_t count = wf_min(table->rows - job.first, grain * CHUNKS_AT_ONCE);
-        written = wf_parallel(call, count, grain, format_rows, &job);
-        for (size_t c = 0; written && c < wf_chunks(count, grain); c++)
-            written = sink.take(sink.to, job.buffers[c].bytes, job.buffers[c].length);
-        job.first += count;
-        wf_progress(call, (double)job.first / (double)table->rows);
-    }
-    return written && sink.take(sink.to, rows.tail, strlen(rows.tail));
+    return !wf_failed(rows.head.call) && sink.take(sink.to, rows.head.bytes, rows.head.length) &&
+           (!rows.table || stream_table(rows, sink)) &&
+           sink.take(sink.to, rows.tail, strlen(rows.tail));
 }
 
 static bool to_file(void *file, const char *bytes, size_t count)

@@ -55,17 +55,21 @@ static inline void put_string(Buffer *buffer, const char *text)
 /* A value as it is written: a table whose ids, if they have a name, are its first column. */
 const WfTable *table_to_write(WfCall *call, const void *value, int headings);
 
+/* Appends the row that is written in this position. Runs on any thread. */
+typedef void PutRow(void *format, const WfTable *table, size_t position, Buffer *buffer);
+
 /* A document: `head`, each row of the table (which may be NULL), then `tail`. */
 typedef struct {
     Buffer head;
     const WfTable *table;
-    /* Appends the row that is written in this position. Runs on any thread. */
-    void (*put_row)(void *format, const WfTable *table, size_t position, Buffer *buffer);
+    PutRow *put_row;
     void *format;
     const char *tail;
+    size_t more_cells; /* about how many a row has besides the table's */
 } Rows;
 
-/* Where bytes go. `take` returns false if it could not write them all. */
+/* Where bytes go. `take` returns false if it could not write them all. It runs on any thread, but
+ * on one at a time. */
 typedef struct {
     bool (*take)(void *to, const char *bytes, size_t count);
     void *to;

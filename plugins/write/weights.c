@@ -1,8 +1,5 @@
 /* GAL and GWT, as GeoDa, PySAL and spdep read them. */
-#include <errno.h>
-#include <stdio.h>
-#include <string.h>
-#include <wardflow/plugin.h>
+#include "rows.h"
 
 typedef struct {
     const WfGraph *value;
@@ -13,26 +10,38 @@ static bool is_one_word(const char *text)
     return text && *text && !strpbrk(text, " \t\r\n\"");
 }
 
-static void put_gal(FILE *file, const WfGraph *graph, size_t row)
+static void put_word(Buffer *buffer, const char *word)
 {
-    const char *const *id = graph->keys->id;
-    fprintf(file, "%s %zu\n", id[row], graph->start[row + 1] - graph->start[row]);
-    for (size_t e = graph->start[row]; e < graph->start[row + 1]; e++)
-        fprintf(file, "%s%s", e > graph->start[row] ? " " : "", id[graph->to[e]]);
-    fputc('\n', file);
+    put_string(buffer, word);
+    put_byte(buffer, ' ');
 }
 
-static void put_gwt(FILE *file, const WfGraph *graph, size_t row)
+static void put_gal(void *format, const WfTable *areas, size_t position, Buffer *buffer)
 {
+    const WfGraph *graph = format;
+    size_t row = areas->keys->order[position], count = graph->start[row + 1] - graph->start[row];
+    put_word(buffer, graph->keys->id[row]);
+    put_number(buffer, (double)count);
+    put_byte(buffer, '\n');
+    for (size_t e = graph->start[row]; e < graph->start[row + 1]; e++)
+        put_word(buffer, graph->keys->id[graph->to[e]]);
+    buffer->length -= count > 0;
+    put_byte(buffer, '\n');
+}
+
+static void put_gwt(void *format, const WfTable *areas, size_t position, Buffer *buffer)
+{
+    const WfGraph *graph = format;
+    size_t row = areas->keys->order[position];
     for (size_t e = graph->start[row]; e < graph->start[row + 1]; e++) {
-        char weight[WF_NUMBER_WIDTH];
-        wf_number_write(weight, graph->weight[e]);
-        fprintf(file, "%s %s %s\n", graph->keys->id[row], graph->keys->id[graph->to[e]], weight);
+        put_word(buffer, graph->keys->id[row]);
+        put_word(buffer, graph->keys->id[graph->to[e]]);
+        put_number(buffer, graph->weight[e]);
+        put_byte(buffer, '\n');
     }
 }
 
-static bool write_rows(WfCall *call, const WfGraph *graph,
-                       void (*put)(FILE *, const WfGraph *, size_t))
+static bool write_links(WfCall *call, const WfGraph *graph, PutRow *put)
 {
     const WfKeys *keys = graph->keys;
     for (size_t i = 0; i < graph->rows; i++)
@@ -41,14 +50,11 @@ static bool write_rows(WfCall *call, const WfGraph *graph,
                            "this format cannot hold the id '%s', with its space or quote; "
                            "write a .csv of pairs",
                            keys->id[i]);
-    FILE *file = fopen(wf_output_path(call), "wb");
-    if (file)
-        fprintf(file, "0 %zu areas %s\n", graph->rows, is_one_word(keys->name) ? keys->name : "id");
-    for (size_t p = 0; file && p < graph->rows; p++)
-        put(file, graph, keys->order[p]);
-    bool written = file && !ferror(file);
-    written &= file && fclose(file) == 0;
-    return written || wf_fail(call, "cannot write %s: %s", wf_output_name(call), strerror(errno));
+    Buffer head = {call};
+    put_string(&head, wf_format(call, "0 %zu areas %s\n", graph->rows,
+                                is_one_word(keys->name) ? keys->name : "id"));
+    size_t links_each = graph->start[graph->rows] / wf_max(graph->rows, 1);
+    return write_rows((Rows){head, wf_table_new(call, keys), put, (void *)graph, "", links_each});
 }
 
 static bool run_gal(WfCall *call, const void *args, void *results)
@@ -60,13 +66,13 @@ static bool run_gal(WfCall *call, const void *args, void *results)
         varied |= graph->weight[e] != graph->weight[0];
     if (varied)
         wf_note(call, "GAL holds the links but not their weights, which GWT would keep");
-    return write_rows(call, graph, put_gal);
+    return write_links(call, graph, put_gal);
 }
 
 static bool run_gwt(WfCall *call, const void *args, void *results)
 {
     (void)results;
-    return write_rows(call, ((const Args *)args)->value, put_gwt);
+    return write_links(call, ((const Args *)args)->value, put_gwt);
 }
 
 const WfOp write_gal = {

@@ -2,3 +2,4 @@
 pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive)
 wardflow_plugin(xlsx PkgConfig::GLIB PkgConfig::ARCHIVE)
 target_sources(xlsx_plugin PRIVATE ../write/rows.c)
+wardflow_plugin_provides(xlsx write.xlsx)

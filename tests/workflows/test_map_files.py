@@ -2,8 +2,11 @@
 
 import gzip
 import json
+import resource
+import signal
 import sqlite3
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -218,3 +221,63 @@ def test_gdal_is_loaded_only_when_it_is_needed(wardflow, folder):
 def test_published_boundaries_are_read_with_their_id(wardflow, real_data, path, key, areas):
     name, ids = next(iter(read(wardflow, real_data / path, use="shapes").data.items()))
     assert (name, len(ids)) == (key, areas)
+
+
+@pytest.mark.parametrize("count", [1, 51, 3000])
+def test_a_geopackage_has_a_sound_index_that_follows_edits(wardflow, count):
+    corners = np.random.default_rng(1).random((count, 2)) * 50
+    shapes = {f"a{i}": [[square(*corner, 0.1)]] for i, corner in enumerate(corners.tolist())}
+    wardflow.write("in.geojson", collection(shapes))
+    path = copied(wardflow, "in.geojson", "a.gpkg").out / "a.gpkg"
+    validate = [sys.executable, "-m", "osgeo_utils.samples.validate_gpkg", path]
+    subprocess.run(validate, check=True)
+
+    def indexed():
+        package = sqlite3.connect(path)
+        assert package.execute("select rtreecheck('rtree_a_geom')").fetchall() == [("ok",)]
+        near = "select code from a, rtree_a_geom where fid = id and minx < 30 and miny < 20"
+        return {code for (code,) in package.execute(near)}
+
+    inside = {f"a{i}" for i in np.flatnonzero((corners < [30, 20]).all(axis=1))}
+    assert indexed() == inside
+    wardflow.write("more.geojson", collection({"new": [[square(1, 1, 1)]]}))
+    ogr2ogr(wardflow, "-append", path, "more.geojson", "-nln", "a")
+    assert indexed() == inside | {"new"}
+
+
+def test_several_points_and_a_system_with_no_code_survive_a_geopackage(wardflow):
+    points = {"a1": [[1000, 2000], [3000, 4000]], "a2": [[0, 0]]}
+    wardflow.write("in.geojson", collection(points, "MultiPoint"))
+    ogr2ogr(wardflow, "in.gpkg", "in.geojson", "-a_srs", "+proj=tmerc +lon_0=7 +datum=WGS84")
+    path = copied(wardflow, "in.gpkg", "gpkg_out.gpkg").out / "gpkg_out.gpkg"
+    ogr2ogr(wardflow, "back.geojson", path)
+    back = features_of(wardflow.folder / "back.geojson")
+    assert {code: f["geometry"]["coordinates"] for code, f in back.items()} == points
+    turned = features_of(copied(wardflow, path.relative_to(wardflow.folder)).out / "out.geojson")
+    assert turned["a2"]["geometry"]["coordinates"] == [pytest.approx([7, 0])]
+
+
+def test_parquet_is_read_where_gdal_has_its_driver(wardflow, folder):
+    formats = subprocess.run(["ogr2ogr", "--formats"], capture_output=True, text=True, check=True)
+    if "Parquet" not in formats.stdout:
+        assert "has no Parquet driver" in refusal(wardflow, b"PAR1\x15" + bytes(100) + b"PAR1")
+        return
+    ogr2ogr(wardflow, "a.parquet", "in.geojson", "-lco", "POLYGON_ORIENTATION=UNMODIFIED")
+    assert read(wardflow, Path("a.parquet")).text == read(wardflow, Path("in.geojson")).text
+    features = features_of(copied(wardflow, "a.parquet").out / "out.geojson")
+    assert {code: f["geometry"]["coordinates"] for code, f in features.items()} == SHAPES
+
+
+@pytest.mark.parametrize("name", ["a.gpkg", "a.geojson"])
+def test_a_map_that_cannot_be_written_whole_leaves_no_output(wardflow, name):
+    def limit_file_size():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+
+    wardflow.write("in.geojson", collection({f"a{i}": SHAPES["007"] for i in range(3000)}))
+    steps = "steps: {shapes: {use: read.shapes, path: in.geojson}}"
+    wardflow.write("w.yaml", f"wardflow: 1\n{steps}\noutputs: {{{name}: shapes}}\n")
+    options = ("--out", "out", "--no-cache", "--no-report")
+    done = wardflow("run", "w.yaml", *options, status=1, preexec_fn=limit_file_size)
+    assert f"cannot write {name}" in done.stderr
+    assert not list(wardflow.folder.glob("out/*"))

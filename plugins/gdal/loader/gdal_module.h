@@ -38,9 +38,8 @@ typedef struct {
     /* Fills in the layer's coordinate system from an EPSG code. */
     bool (*name_crs)(WfCall *call, int code, Layer *layer);
 
-    /* Writes the step's output: row i of the table has the shape rows[i]. */
-    bool (*write)(WfCall *call, const char *driver, const WfTable *table, const WfShapes *shapes,
-                  const uint32_t *rows);
+    /* Turns points of the system that the WKT describes into longitude and latitude. */
+    bool (*to_wgs84)(WfCall *call, const char *wkt, WfPoint *points, size_t count);
 } Gdal;
 
 /* NULL, with the call failed, if the module cannot be loaded. */
