@@ -39,6 +39,9 @@ const Array *array_numbers(lua_State *L, int index);
 const Array *array_column(lua_State *L, int index);
 Array array_transposed(const Array *array);
 
+/* Pushes a copy of the array at an index, with only these positions along an axis. */
+const Array *array_gather(lua_State *L, int index, int axis, size_t count, const uint32_t *positions, const WfKeys *keys);
+
 /* The array at an index, with an axis matched to the given ids, or checked for length if either
  * side has none. A rearranged copy takes its place on the stack. */
 const Array *array_align(lua_State *L, int index, int axis, size_t count, const WfKeys *keys);
@@ -46,7 +49,10 @@ const Array *array_align(lua_State *L, int index, int axis, size_t count, const 
 /* The same, for a column of numbers. */
 const Array *array_numbers_for(lua_State *L, int index, size_t count, const WfKeys *keys);
 
-/* The position of an id, or WF_NO_ROW. */
+/* Pushes a column of the ids. */
+void push_ids(lua_State *L, const WfKeys *keys);
+
+/* keys.c: the position of an id, or WF_NO_ROW. */
 uint32_t keys_find(lua_State *L, const WfKeys *keys, const char *id);
 
 /* The position that the id or number at an index stands for. Raises an error if there is none. */
@@ -55,13 +61,10 @@ size_t keys_position(lua_State *L, int index, size_t count, const WfKeys *keys);
 /* A position that a script holds as a number, counting from 1. */
 uint32_t checked_position(lua_State *L, double position, size_t count);
 
-/* Pushes a column of the ids. */
-void push_ids(lua_State *L, const WfKeys *keys);
-
 /* Pushes and returns wf_suggest's text. */
 const char *push_suggestion(lua_State *L, const char *word, WfTexts names);
 
-/* Adds the functions that make arrays to the table on top of the stack. */
+/* methods.c: adds the functions that make arrays to the table on top of the stack. */
 void array_open(lua_State *L);
 
 /* arithmetic.c and statistics.c: add methods to the table on top, and operators to the one below.
