@@ -170,7 +170,7 @@ def test_location_quotients_use_each_variables_denominator(wardflow):
 
 
 # Saved by version 0.1. Later releases must open it, so it is never to be edited.
-SAVED = Path(__file__).with_name("model_version_1.json")
+SAVED = Path(__file__).with_name("fixtures") / "model_version_1.json"
 CENSUS = "area,people,kids,teens,owned\nq,200,30,20,\np,50,40,10,40\n"
 
 
