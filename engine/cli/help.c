@@ -91,7 +91,7 @@ static int describe_workflow(WfProblems *problems, const char *name)
 {
     const WfDocument *document = wf_document_open(problems, name);
     const WfWorkflow *workflow =
-        document ? wf_workflow_load(problems, document, &(WfLoading){.lenient = true}) : NULL;
+        document ? wf_workflow_load(wf_shelf_new(problems, 1), document, &(WfLoading){.lenient = true}) : NULL;
     if (!workflow)
         return report_problems(problems);
     printf("%s: %s\n", name, document->title ? document->title : "a workflow");

@@ -40,6 +40,10 @@ static const WfNode *section(WfProblems *problems, const WfNode *root, const cha
         wf_problem(problems, map, "'%s' must be a map, with lines of the form 'name: ...'", name);
         return NULL;
     }
+    if (map->count > WF_MOST_STEPS && strcmp(name, "params") != 0) {
+        wf_problem(problems, map, "a workflow may have at most 1,000 entries under '%s'", name);
+        return NULL;
+    }
     for (size_t i = 0; named && i < map->count; i++)
         if (!wf_name_is_valid(map->key[i]->text))
             wf_problem(problems, map->key[i],

@@ -6,6 +6,8 @@
 
 #define WF_WORKFLOW_FORMAT "1"
 
+enum { WF_MOST_STEPS = 1000 };
+
 /* A parameter or an input. */
 typedef struct {
     WfField field; /* its type is 0 for a parameter that takes the type of where it is used */

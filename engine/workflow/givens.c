@@ -86,7 +86,9 @@ static void evaluate(Evaluation *e, Scope *scope, const WfNode *node, int hops)
     const WfNode *first = node->count == 1 ? wf_node_get(node, "first") : NULL;
     if (result->broken || wf_node_is_null(node))
         return;
-    if (hops > MOST_HOPS || ++e->visits > MOST_ITEMS) {
+    if (!wf_loader_spend(e->loader, node)) {
+        result->broken = true;
+    } else if (hops > MOST_HOPS || ++e->visits > MOST_ITEMS) {
         reject(e, node, "this value refers to itself, or has more than 100,000 items");
     } else if (first && first->kind == WF_NODE_LIST) {
         for (size_t i = 0, before = result->count; i < first->count && result->count == before; i++)
@@ -193,6 +195,8 @@ void wf_check_parameters(Scope *scope)
     WfProblems *problems = scope->loader->problems;
     for (size_t i = 0; i < scope->document->count; i++) {
         const WfDeclared *declared = &scope->document->declared[i];
+        if (!wf_loader_spend(scope->loader, declared->name))
+            return;
         if (!(declared->field.type & (WF_NUMBER | WF_INTEGER | WF_FLAG)))
             continue;
         Evaluated value = value_of(scope, declared->name, false);

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <yaml.h>
 
-enum { MOST_BYTES = 1 << 20, MOST_DEPTH = 32, MOST_PROBLEMS = 100 };
+enum { MOST_BYTES = 1 << 20, MOST_DEPTH = 32, MOST_KEYS = 5000 };
 
 const char *wf_node_place(const void *owner, const WfNode *node)
 {
@@ -15,7 +15,8 @@ const char *wf_node_place(const void *owner, const WfNode *node)
 
 void wf_problem(WfProblems *problems, const WfNode *at, const char *format, ...)
 {
-    if (problems->count == MOST_PROBLEMS)
+    problems = problems->outer ? problems->outer : problems;
+    if (problems->count == WF_MOST_PROBLEMS)
         return;
     va_list arguments;
     va_start(arguments, format);
@@ -24,19 +25,20 @@ void wf_problem(WfProblems *problems, const WfNode *at, const char *format, ...)
     for (char *c = what; *c; c++)
         if (g_ascii_iscntrl(*c))
             *c = ' ';
-    const char *text = wf_format(problems, "%s: %s", wf_node_place(problems, at), what);
+    g_autoptr(WfOwner) scratch = wf_owner_new();
+    const char *text = wf_format(scratch, "%s: %s", wf_node_place(scratch, at), what);
     for (size_t i = 0; i < problems->count; i++)
         if (strcmp(problems->item[i].text, text) == 0)
             return;
     problems->item = wf_grow(problems, problems->item, problems->count + 1, sizeof *problems->item);
     size_t place = problems->count++;
     for (; place > 0; place--) {
-        const WfNode *before = problems->item[place - 1].at;
+        const struct WfProblem *before = &problems->item[place - 1];
         if (before->origin != at->origin || before->line <= at->line)
             break;
         problems->item[place] = problems->item[place - 1];
     }
-    problems->item[place] = (struct WfProblem){at, text};
+    problems->item[place] = (struct WfProblem){at->origin, at->line, wf_text(problems, text)};
 }
 
 const char *wf_problems_text(WfProblems *problems)
@@ -54,12 +56,18 @@ const WfNode *wf_node_text(const void *owner, const WfNode *at, const char *text
     return node;
 }
 
-const WfNode *wf_node_get(const WfNode *map, const char *key)
+ptrdiff_t wf_node_find(const WfNode *map, const char *key)
 {
     for (size_t i = 0; map && map->kind == WF_NODE_MAP && i < map->count; i++)
         if (strcmp(map->key[i]->text, key) == 0)
-            return map->item[i];
-    return NULL;
+            return (ptrdiff_t)i;
+    return -1;
+}
+
+const WfNode *wf_node_get(const WfNode *map, const char *key)
+{
+    ptrdiff_t at = wf_node_find(map, key);
+    return at < 0 ? NULL : map->item[at];
 }
 
 const char *wf_node_get_text(const WfNode *map, const char *key)
@@ -147,7 +155,9 @@ static void read_map(Reader *reader, WfNode *map, int depth)
         if (!item || reader->stopped)
             return;
         const WfNode *earlier = key->text ? g_hash_table_lookup(seen, key->text) : NULL;
-        if (!key->text)
+        if (map->count == MOST_KEYS)
+            stop(reader, reader->event.start_mark, "a map may have at most 5,000 keys");
+        else if (!key->text)
             wf_problem(reader->problems, key, "a key must be plain text");
         else if (strcmp(key->text, "<<") == 0)
             wf_problem(reader->problems, key, "'<<' does not merge here; write the keys out");

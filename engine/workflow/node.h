@@ -22,13 +22,17 @@ typedef struct WfNode {
     const struct WfNode **item, **key;
 } WfNode;
 
+enum { WF_MOST_PROBLEMS = 100 };
+
 /* Everything that is wrong, gathered in one pass. It owns all that is made while loading. */
-typedef struct {
+typedef struct WfProblems {
     size_t count;
     struct WfProblem {
-        const WfNode *at;
+        const WfOrigin *origin;
+        size_t line;
         const char *text;
     } * item;
+    struct WfProblems *outer; /* if set, this one is only scratch, and problems go there */
 } WfProblems;
 
 void wf_problem(WfProblems *problems, const WfNode *at, const char *format, ...) WF_PRINTF(3, 4);
@@ -44,6 +48,9 @@ const WfNode *wf_node_read(WfProblems *problems, const char *path, const WfOrigi
 
 /* Text that stands where `at` does. */
 const WfNode *wf_node_text(const void *owner, const WfNode *at, const char *text);
+
+/* A key's position in a map, or -1. */
+ptrdiff_t wf_node_find(const WfNode *map, const char *key);
 
 /* A map's value, or NULL; the map may be NULL. */
 const WfNode *wf_node_get(const WfNode *map, const char *key);

@@ -30,7 +30,8 @@ typedef struct {
 } Entry;
 
 typedef struct {
-    WfProblems *problems;
+    WfProblems *problems; /* scratch for this variant */
+    WfShelf *shelf;
     WfWorkflow *workflow;
     const WfLoading *loading;
     size_t budget; /* of entries still to expand */
@@ -46,6 +47,12 @@ struct Scope {
     WfTexts trail; /* the steps being expanded, to name a cycle */
     bool left_out;
 };
+
+/* workflow.c: counts a value against the allowance. False, after a problem, once that is spent. */
+bool wf_loader_spend(Loader *loader, const WfNode *node);
+
+/* compact.c */
+const WfWorkflow *wf_workflow_compact(WfShelf *shelf, const WfWorkflow *workflow);
 
 /* givens.c: parameters */
 void wf_givens_put(const void *owner, Givens *givens, Given given);
@@ -86,6 +93,7 @@ Givens wf_givens_of_map(Scope *scope, const WfNode *map);
 typedef struct {
     const WfOperation *operation;
     const WfDocument *document;
+    bool tried; /* on the shelf: the file has been read, even if in vain */
 } Used;
 
 Used wf_resolve_use(Scope *scope, const char *subject, const WfNode *use);

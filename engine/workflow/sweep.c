@@ -117,7 +117,8 @@ const WfVariant *wf_variants_load(WfProblems *problems, const WfDocument *docume
     }
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     WfVariant *variants = WF_NEW(problems, WfVariant, total);
-    for (size_t v = 0; v < total; v++) {
+    WfShelf *shelf = wf_shelf_new(problems, total);
+    for (size_t v = 0; v < total && shelf->allowance && problems->count < WF_MOST_PROBLEMS; v++) {
         WfVariant *variant = &variants[v];
         for (size_t i = 0; i < loading->overrides.count; i++)
             set(problems, &variant->overrides, loading->overrides.item[i].name,
@@ -132,7 +133,7 @@ const WfVariant *wf_variants_load(WfProblems *problems, const WfDocument *docume
         variant->document = document;
         variant->folder = variant->name ? folder_for(problems, variant->name, v + 1, taken) : NULL;
         if (!loading->only || loading->only == v + 1)
-            variant->workflow = wf_workflow_load(problems, document, &own);
+            variant->workflow = wf_workflow_load(shelf, document, &own);
     }
     *count = problems->count ? 0 : total;
     return variants;

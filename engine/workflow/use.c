@@ -7,11 +7,27 @@
 
 enum { MOST_NESTING = 16 };
 
+/* What was read from the file before, or else an empty place to keep it. */
+static Used *shelved(const Loader *loader, const char *path, const char *root)
+{
+    WfShelf *shelf = loader->shelf;
+    const char *key = wf_format(loader->problems, "%s\n%s", path, root);
+    Used *used = g_hash_table_lookup(shelf->files, key);
+    if (!used)
+        g_hash_table_insert(shelf->files, (void *)wf_text(shelf, key), used = WF_NEW(shelf, Used, 1));
+    return used;
+}
+
 static Used use_workflow(Scope *scope, const char *subject, const WfNode *use, const char *path,
                          const char *root)
 {
     WfProblems *problems = scope->loader->problems;
-    const WfDocument *document = wf_document_read(problems, path, root);
+    WfShelf *shelf = scope->loader->shelf;
+    Used *used = shelved(scope->loader, path, root);
+    if (!used->tried)
+        used->document = wf_document_read(shelf->problems, path, wf_text(shelf, root));
+    used->tried = true;
+    const WfDocument *document = used->document;
     int depth = 0;
     for (const Scope *outer = scope; document && outer; outer = outer->outer) {
         bool again = strcmp(outer->document->path, document->path) == 0;
@@ -27,13 +43,16 @@ static Used use_workflow(Scope *scope, const char *subject, const WfNode *use, c
 
 static Used use_script(Scope *scope, const char *subject, const WfNode *use, const char *path)
 {
-    WfCall *call = wf_call_new(scope->loader->problems);
-    WfOperation *operation = (WfOperation *)wf_script_load(call, path);
+    Used *used = shelved(scope->loader, path, "");
+    if (used->tried)
+        return *used;
+    WfCall *call = wf_call_new(scope->loader->shelf);
+    WfOperation *operation = (WfOperation *)wf_script_load(call, wf_text(call, path));
     if (operation)
         operation->by_path = true;
     else
         wf_problem(scope->loader->problems, use, "%s: %s", subject, call->journal->failure);
-    return (Used){.operation = operation};
+    return *used = (Used){.operation = operation, .tried = true};
 }
 
 static Used use_file(Scope *scope, const char *subject, const WfNode *use)

@@ -69,6 +69,13 @@ static State follow_input(Wiring *w, Scope *scope, const WfDeclared *input, int 
     return state;
 }
 
+static State no_step(Wiring *w, const WfNode *at, const char *name, const WfNode *steps)
+{
+    g_autoptr(WfOwner) scratch = wf_owner_new();
+    const char *hint = wf_suggest(scratch, name, wf_node_keys(scratch, steps));
+    return broken(w, at, wf_format(scratch, "no step '%s'%s", name, hint));
+}
+
 static State no_result(Wiring *w, const WfNode *at, const char *step, const char *result,
                        WfTexts names)
 {
@@ -93,12 +100,10 @@ static State follow_name(Wiring *w, Scope *scope, const WfNode *at, const char *
     if (input && wf_field_is_port(&input->field))
         return follow_input(w, scope, input, depth);
 
-    WfTexts steps = wf_node_keys(problems, scope->document->steps);
-    ptrdiff_t index = wf_texts_find(steps, name);
+    const WfNode *steps = scope->document->steps;
+    ptrdiff_t index = wf_node_find(steps, name);
     if (index < 0)
-        return broken(
-            w, at, wf_format(problems, "no step '%s'%s", name, wf_suggest(problems, name, steps)));
-    wf_release(problems, steps.item);
+        return no_step(w, at, name, steps);
     Entry *entry = wf_expand_entry(scope, (size_t)index, at);
     entry->referred_to = true;
     if (entry->state == EXPANDING || entry->state == BROKEN)
@@ -110,6 +115,7 @@ static State follow_name(Wiring *w, Scope *scope, const WfNode *at, const char *
     ptrdiff_t chosen = result ? wf_texts_find(names, result) : names.count ? 0 : -1;
     if (chosen < 0)
         return no_result(w, at, name, result, names);
+    wf_release(problems, names.item);
     if (entry->state == ABSENT)
         return ABSENT;
     if (results)
@@ -144,6 +150,8 @@ static State follow(Wiring *w, Scope *scope, const WfNode *node, bool literal, i
 {
     if (++depth > MOST_DEPTH || ++w->visits > MOST_SOURCES)
         return broken(w, node, "this refers to itself, or to more than 10,000 steps");
+    if (!wf_loader_spend(w->loader, node))
+        return BROKEN;
     if (node->kind == WF_NODE_TEXT)
         return follow_text(w, scope, node, literal, depth);
     const WfNode *list = node->kind == WF_NODE_LIST ? node : wf_node_get(node, "first");

@@ -4,7 +4,7 @@
 #include "registry/field.h"
 #include "workflow/scope.h"
 
-enum { MOST_STEPS = 1000 };
+enum { MOST_VALUES = 1000000, MORE_FOR_EACH_VARIANT = 20000, BYTES_A_VALUE = 16, CHUNK = 4096 };
 
 bool wf_overrides_add(WfProblems *problems, WfOverrides *overrides, const char *option,
                       const char *text)
@@ -60,18 +60,48 @@ static void mark_leaves(const Scope *top)
     }
 }
 
-const WfWorkflow *wf_workflow_load(WfProblems *problems, const WfDocument *document,
+WfShelf *wf_shelf_new(WfProblems *problems, size_t variants)
+{
+    WfShelf *shelf = WF_NEW(problems, WfShelf, 1);
+    *shelf = (WfShelf){problems, g_hash_table_new(g_str_hash, g_str_equal),
+                       g_string_chunk_new(CHUNK), MOST_VALUES + MORE_FOR_EACH_VARIANT * variants};
+    wf_defer(shelf, (void (*)(void *))g_hash_table_unref, shelf->files);
+    wf_defer(shelf, (void (*)(void *))g_string_chunk_free, shelf->texts);
+    return shelf;
+}
+
+bool wf_loader_spend(Loader *loader, const WfNode *node)
+{
+    WfShelf *shelf = loader->shelf;
+    if (shelf->allowance == 0 || shelf->problems->count == WF_MOST_PROBLEMS)
+        return false;
+    size_t cost = 1 + (node->text ? strlen(node->text) / BYTES_A_VALUE : 0);
+    shelf->allowance -= wf_min(cost, shelf->allowance);
+    if (shelf->allowance == 0)
+        wf_problem(loader->problems, node,
+                   "the workflow expands to more than 1,000,000 values, and 20,000 a variant");
+    return shelf->allowance > 0;
+}
+
+const WfWorkflow *wf_workflow_load(WfShelf *shelf, const WfDocument *document,
                                    const WfLoading *loading)
 {
+    g_autoptr(WfOwner) scratch = wf_owner_new();
+    WfProblems *problems = WF_NEW(scratch, WfProblems, 1);
+    problems->outer = shelf->problems;
     WfWorkflow *workflow = WF_NEW(problems, WfWorkflow, 1);
     workflow->document = document;
-    Loader loader = {problems, workflow, loading, MOST_STEPS};
+    Loader loader = {problems, shelf, workflow, loading, WF_MOST_STEPS};
     Scope top = {.loader = &loader, .document = document, .prefix = ""};
     bool *used = WF_NEW(problems, bool, loading->overrides.count);
     for (size_t i = 0; i < loading->overrides.count; i++) {
         WfOverride override = loading->overrides.item[i];
         Scope *written_in = override.value->origin->root ? &top : NULL;
         Given given = {override.name, override.value, override.value, written_in, &used[i], true};
+        /* An unset shell variable must not pass for the default. */
+        if (!override.value->origin->root && wf_node_is_null(override.value) &&
+            !strchr(override.name, '.') && wf_document_declared(document, override.name))
+            wf_problem(problems, override.value, "'%s' has no value; give one, or leave it out", override.name);
         if (check_name(&top, &given))
             wf_givens_put(problems, &top.given, given);
     }
@@ -81,12 +111,12 @@ const WfWorkflow *wf_workflow_load(WfProblems *problems, const WfDocument *docum
     wf_add_report(&top);
     mark_leaves(&top);
 
-    bool otherwise_sound = problems->count == 0;
+    bool otherwise_sound = shelf->problems->count == 0;
     for (size_t i = 0; otherwise_sound && i < top.given.count; i++)
         if (!*top.given.item[i].used)
             wf_problem(problems, top.given.item[i].value,
                        "'%s' would have no effect: what it is meant for is left out of this run, "
                        "or is set another way",
                        top.given.item[i].name);
-    return problems->count ? NULL : workflow;
+    return shelf->problems->count ? NULL : wf_workflow_compact(shelf, workflow);
 }

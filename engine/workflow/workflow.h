@@ -66,8 +66,18 @@ typedef struct {
     size_t only;  /* the one variant of a sweep to load, counting from 1; 0 loads them all */
 } WfLoading;
 
-/* Owned by problems. NULL if there are any. */
-const WfWorkflow *wf_workflow_load(WfProblems *problems, const WfDocument *document,
+/* What the variants of a sweep share while they load. */
+typedef struct {
+    WfProblems *problems;
+    GHashTable *files; /* inner workflows and scripts, each read once */
+    GStringChunk *texts;
+    size_t allowance; /* of values still to expand */
+} WfShelf;
+
+WfShelf *wf_shelf_new(WfProblems *problems, size_t variants);
+
+/* Owned by the shelf's problems. NULL if there are any. */
+const WfWorkflow *wf_workflow_load(WfShelf *shelf, const WfDocument *document,
                                    const WfLoading *loading);
 
 /* The step's parameters, with room after them for `extra` more. */

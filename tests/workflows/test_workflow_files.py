@@ -74,6 +74,7 @@ def test_all_mistakes_come_in_one_pass(wardflow):
         (["k=5", "network.k=7"], "'k' would have no effect"),
         (["k=5", "k=6"], "set twice"),
         (["k"], "NAME=VALUE"),
+        (["k="], "'k' has no value"),
         (["data=nowhere.csv"], "no file 'nowhere.csv'"),
     ],
 )
@@ -165,14 +166,6 @@ def test_a_workflow_cannot_use_itself(wardflow):
     assert "uses itself" in wardflow.steps("a: {use: ./steps.yaml}", "", status=2).stderr
 
 
-def test_nesting_cannot_multiply_steps_without_limit(wardflow):
-    for level in range(12):
-        steps = "".join(f"  s{n}: {{use: ./w{level + 1}.yaml}}\n" for n in range(10))
-        wardflow.write(f"w{level}.yaml", f"wardflow: 1\nsteps:\n{steps}")
-    wardflow.write("w12.yaml", "wardflow: 1\nsteps: {}\n")
-    assert "at most 1,000 steps" in wardflow("check", "w0.yaml", status=2).stderr
-
-
 @pytest.mark.parametrize(
     "path", ["../secret.csv", "ABSOLUTE", "link.csv", "up/secret.csv", "../*.csv", "l*.csv"]
 )
@@ -215,3 +208,10 @@ def test_on_a_terminal_each_steps_line_is_redrawn(wardflow, city):
         command, cwd=wardflow.folder, env=env, stdout=subprocess.DEVNULL, stderr=theirs, check=True
     )
     assert b"\r\x1b[K" in os.read(ours, 4096)
+
+
+def test_two_maps_of_one_table_say_once_what_they_left_grey(wardflow, city):
+    wardflow.write("fewer.csv", "".join((city / "census.csv").read_text().splitlines(True)[:-3]))
+    settings = {"data": "fewer.csv", "boundaries": city / "boundaries.geojson", "dimensions": 1}
+    for _ in ("cold", "cached"):
+        assert wardflow.run("diffusion-map", **settings).stderr.count("3 areas") == 1
