@@ -24,6 +24,7 @@ typedef struct {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_size_t live;
+static size_t ceiling = PTRDIFF_MAX;
 static _Thread_local jmp_buf *escape;
 static _Thread_local size_t refused;
 
@@ -32,25 +33,20 @@ static Header *header_of(const void *block)
     return (Header *)block - 1;
 }
 
-static size_t machine_limit(void)
+void wf_memory_restrict(size_t bytes)
 {
-    static atomic_size_t known;
-    size_t limit = atomic_load(&known);
-    if (limit)
-        return limit;
-    limit = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    g_autofree char *container = NULL;
-    if (g_file_get_contents("/sys/fs/cgroup/memory.max", &container, NULL, NULL) &&
-        g_ascii_isdigit(*container))
-        limit = MIN(limit, g_ascii_strtoull(container, NULL, 10));
-    atomic_store(&known, limit);
-    return limit;
+    ceiling = bytes;
+}
+
+size_t wf_memory_used(void)
+{
+    return live;
 }
 
 size_t wf_memory_left(void)
 {
     size_t used = live;
-    return machine_limit() - MIN(used, machine_limit());
+    return ceiling - MIN(used, ceiling);
 }
 
 void wf_memory_exhausted(size_t wanted)

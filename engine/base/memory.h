@@ -10,6 +10,10 @@ WfOwner *wf_owner_new(void);
 void wf_unref(const void *block);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WfOwner, wf_unref)
 
+/* The most that all blocks together may take. Set it between steps. */
+void wf_memory_restrict(size_t bytes);
+size_t wf_memory_used(void);
+
 /* Runs body(context). Returns 0, or the size of the allocation for which it was abandoned. */
 size_t wf_memory_guard(void (*body)(void *), void *context);
 

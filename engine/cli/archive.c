@@ -1,12 +1,14 @@
 #include "cli/archive.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <zip.h>
 
-enum { MOST_ENTRIES = 100000, FAST_DEFLATE = 2 };
+enum { MOST_ENTRIES = 100000, FAST_DEFLATE = 2, ALWAYS_ALLOWED = 64 << 20, MOST_RATIO = 200 };
 
 static zip_t *open_zip(WfCall *call, const char *path, int flags)
 {
@@ -86,6 +88,9 @@ bool extract_pack(WfCall *call, const char *path, const char *folder)
         return wf_fail(call, "%s has more than 100,000 entries", path);
     struct statvfs disk;
     double room = statvfs(folder, &disk) == 0 ? (double)disk.f_bavail * (double)disk.f_frsize : 0;
+    struct stat packed = {0};
+    stat(path, &packed);
+    double allowed = fmax(ALWAYS_ALLOWED, MOST_RATIO * (double)packed.st_size);
     zip_stat_t *entries = WF_NEW(call, zip_stat_t, count);
     for (size_t i = 0; i < count; i++) {
         if (zip_stat_index(zip, i, 0, &entries[i]) != 0)
@@ -93,6 +98,8 @@ bool extract_pack(WfCall *call, const char *path, const char *folder)
         if (!stays_inside(entries[i].name))
             return wf_fail(call, "%s: the entry '%s' would be written outside the folder", path,
                            entries[i].name);
+        if ((allowed -= (double)entries[i].size) < 0)
+            return wf_fail(call, "%s unpacks to more than 64 MiB and 200 times its size", path);
         if ((room -= (double)entries[i].size) < 0)
             return wf_fail(call, "%s would not fit on the disk when unpacked", path);
     }

@@ -1,5 +1,6 @@
 #include "run/record/compare.h"
 #include "cli/cli.h"
+#include "run/ceiling.h"
 #include "run/folder.h"
 #include "workflow/paths.h"
 
@@ -33,6 +34,7 @@ static int compare(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
     WfTexts folders = {0};
     if (!parse_options(problems, &compare_command, entries, argv, 2, SIZE_MAX, &folders))
         return WF_EXIT_WRONG;
+    wf_ceiling_apply();
     WfCall *call = wf_call_new(problems);
     WfComparand *runs = WF_NEW(call, WfComparand, folders.count);
     for (size_t run = 0; run < folders.count; run++) {
@@ -40,13 +42,15 @@ static int compare(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
         const json_t *record = wf_record_read(call, folder);
         if (!record)
             return refuse("%s", call->journal->failure);
+        if (!wf_record_check_outputs(call, record, folder))
+            return report_failure(call);
         if (json_object_get(record, "variants"))
             return refuse("%s is a sweep; name the folder of one of its variants", folder);
         runs[run] = (WfComparand){folder, wf_path_from(call, out ? out : ".", folder), folder,
                                   record, NULL};
     }
     const WfComparison *comparison = wf_compare(call, runs, folders.count);
-    if (!comparison || (out && !write_files(call, comparison, out)))
+    if (out && !write_files(call, comparison, out))
         return report_failure(call);
     fputs(wf_comparison_text(call, comparison), stdout);
     if (comparison->detail_names.count)

@@ -90,8 +90,9 @@ static void print_names(const void *owner, const char *lead, const WfNode *map)
 static int describe_workflow(WfProblems *problems, const char *name)
 {
     const WfDocument *document = wf_document_open(problems, name);
-    const WfWorkflow *workflow =
-        document ? wf_workflow_load(wf_shelf_new(problems, 1), document, &(WfLoading){.lenient = true}) : NULL;
+    const WfWorkflow *workflow = document ? wf_workflow_load(wf_shelf_new(problems, 1), document,
+                                                             &(WfLoading){.lenient = true})
+                                          : NULL;
     if (!workflow)
         return report_problems(problems);
     printf("%s: %s\n", name, document->title ? document->title : "a workflow");

@@ -5,6 +5,7 @@
 #include "cli/cli.h"
 #include "registry/field.h"
 #include "registry/registry.h"
+#include "run/ceiling.h"
 #include "workflow/paths.h"
 
 enum { SHOWN_ROWS = 5, SHOWN_COLUMNS = 40, NAME_WIDTH = 40, CELL_WIDTH = 11, NAMED = 20 };
@@ -147,6 +148,7 @@ static int inspect(WfProblems *problems, int argc, char **argv)
         return WF_EXIT_WRONG;
     if (!wf_registry_find("read.table"))
         return refuse("the plugin 'read' is not installed");
+    wf_ceiling_apply();
     WfCall *call = wf_call_new(problems);
     WfSetting *settings = WF_NEW(call, WfSetting, (size_t)argc + 1);
     const char *mistake = add_options(call, given, settings + 1);

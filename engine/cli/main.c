@@ -1,6 +1,9 @@
+#include <fcntl.h>
 #include <locale.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "cli/cli.h"
 
@@ -50,6 +53,25 @@ static int dispatch(WfProblems *problems, int argc, char **argv)
     return refuse("no command '%s'%s", argv[1], *hint ? hint : "; see 'wardflow help'");
 }
 
+/* Otherwise a result file could be opened as standard error, and take in the progress. */
+static void fill_closed_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", O_RDWR);
+}
+
+/* A reader that has gone, such as head, wants no more. A full disk is a failure. */
+static int flushed(int status)
+{
+    struct stat output;
+    if ((fflush(stdout) == 0 && !ferror(stdout)) ||
+        (fstat(STDOUT_FILENO, &output) == 0 && S_ISFIFO(output.st_mode)))
+        return status;
+    refuse("cannot write all of the standard output");
+    return MAX(status, WF_EXIT_FAILED);
+}
+
 int main(int argc, char **argv)
 {
     /* Only the terminal's character set follows the user: numbers and order never do. */
@@ -57,7 +79,8 @@ int main(int argc, char **argv)
     /* A closed pipe or a file size limit is an error to report, not a reason to die mid-run. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    fill_closed_streams();
     wf_threads_set(0);
     g_autoptr(WfOwner) owner = wf_owner_new();
-    return dispatch(WF_NEW(owner, WfProblems, 1), argc, argv);
+    return flushed(dispatch(WF_NEW(owner, WfProblems, 1), argc, argv));
 }

@@ -5,6 +5,7 @@
 
 #include "cli/cli.h"
 #include "registry/registry.h"
+#include "run/folder.h"
 
 static const char *renamed(const void *owner, const char *text, const char *name)
 {
@@ -47,8 +48,10 @@ static int make_starter(WfProblems *problems, G_GNUC_UNUSED int argc, char **arg
     g_autoptr(GError) error = NULL;
     for (size_t i = 0; i < sources.count; i++)
         if (!g_file_test(sources.item[i], G_FILE_TEST_IS_DIR) &&
-            !copy_file(problems, sources.item[i], name, &error))
+            !copy_file(problems, sources.item[i], name, &error)) {
+            wf_remove_tree(name);
             return refuse("%s", error->message);
+        }
     printf("\nTo test it:\n  cd %s\n  %s\n", name,
            strcmp(kind, "plugin") == 0
                ? "cmake -B build && cmake --build build && ctest --test-dir build"

@@ -10,7 +10,7 @@ typedef struct {
 
 static bool add(Packing *p, const char *name, const char *path, const json_t *entry)
 {
-    if (entry && g_strcmp0(wf_digest_file(p->call, path).sha256, wf_json_get(entry, "sha256")) != 0)
+    if (entry && !wf_record_matches(entry, path))
         return wf_fail(p->call, "%s is missing, or has changed since the run", path);
     wf_texts_add(p->call, &p->names, name);
     wf_texts_add(p->call, &p->files, path);

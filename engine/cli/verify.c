@@ -7,9 +7,12 @@ static int verify(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
 {
     g_auto(GStrv) settings = NULL;
     int threads = 0;
+    gboolean no_pictures = FALSE;
     const GOptionEntry entries[] = {
         {"set", 's', 0, G_OPTION_ARG_FILENAME_ARRAY, &settings, "Say where an input is now",
          "NAME=FILE"},
+        {"no-pictures", 0, 0, G_OPTION_ARG_NONE, &no_pictures,
+         "Do not compare pictures, which depend on fonts", NULL},
         THREADS_OPTION(&threads),
         {0},
     };
@@ -29,7 +32,8 @@ static int verify(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
         if (!folder || !extract_pack(call, arguments.item[0], folder))
             return report_failure(call);
     }
-    return wf_verify(call, folder, moved) ? WF_EXIT_DONE : report_failure(call);
+    return wf_verify(call, folder, &(WfVerifying){moved, !no_pictures}) ? WF_EXIT_DONE
+                                                                        : report_failure(call);
 }
 
 const Command verify_command = {"verify", "DIR|ZIP",

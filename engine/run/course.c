@@ -38,6 +38,7 @@ bool wf_course_run_steps(Job *job, Course *course, WfStepRole last, const WfSett
             wf_node_run(job, node, label, output, role == WF_REPORT ? for_report : NULL))
             continue;
         course->failure = node->failure;
+        course->unwritten = node->failure && role >= WF_OUTPUT;
         wf_job_plan(job);
         if (course->failure)
             return false;
@@ -59,6 +60,19 @@ static bool finish_course(WfCall *call, Job *job, Course *course, const char *pu
     return wf_record_write(call, course->record, course->folder);
 }
 
+/* A sweep holds thousands of records, and compares only what each step found and made. */
+static void keep_for_comparison(json_t *record)
+{
+    json_t *steps = json_object_get(record, "steps");
+    for (size_t s = 0; s < json_array_size(steps); s++) {
+        const json_t *step = json_array_get(steps, s);
+        json_array_set_new(steps, s,
+                           json_pack("{sO* sO*}", "findings", json_object_get(step, "findings"),
+                                     "results", json_object_get(step, "results")));
+    }
+    json_object_del(record, "platform");
+}
+
 const char *wf_course_folder(const void *owner, const Course *course, const char *parent)
 {
     return course->variant->name ? wf_format(owner, "%s/%s", parent, course->variant->folder)
@@ -70,17 +84,23 @@ void wf_course_run(Job *job, Course *course, const char *parent)
     const WfVariant *variant = course->variant;
     const char *out = job->options->out;
     course->folder = wf_course_folder(job, course, parent);
+    job->said_of_figures.count = 0;
     if (variant->name && !job->options->quiet)
         wf_progress_say(&job->progress, "\n%s", variant->name);
     for (size_t i = 0; i < variant->workflow->notes.count; i++)
         wf_progress_say(&job->progress, "note: %s", variant->workflow->notes.item[i]);
-    WfCall *call = wf_call_new(job);
-    if (g_mkdir_with_parents(course->folder, 0777) != 0)
-        course->failure = wf_format(job, "cannot write to %s: %s", out, g_strerror(errno));
-    if (!course->failure && !finish_course(call, job, course, wf_course_folder(job, course, out)) &&
-        !course->failure)
-        course->failure = call->journal->failure;
+    g_autoptr(WfOwner) scratch = wf_owner_new();
+    WfCall *call = wf_call_new(scratch);
+    bool done = g_mkdir_with_parents(course->folder, 0777) == 0
+                    ? finish_course(call, job, course, wf_course_folder(job, course, out))
+                    : wf_fail(call, "cannot write to %s: %s", out, g_strerror(errno));
+    if (!done && !course->failure) {
+        course->failure = wf_text(job, call->journal->failure);
+        course->unwritten = true;
+    }
     course->finished = true;
+    if (!course->failure && variant->name && !job->options->slurm)
+        keep_for_comparison(course->record);
     if (!course->failure)
         return;
     wf_progress_say(&job->progress, "%s%s%s", variant->name ? variant->name : "",

@@ -14,10 +14,10 @@ enum { BUFFER = 1 << 17 };
 
 const char *wf_hex(const void *owner, const unsigned char *bytes, size_t count)
 {
-    g_autoptr(GString) text = g_string_new("");
-    for (size_t i = 0; i < count; i++)
-        g_string_append_printf(text, "%02x", bytes[i]);
-    return wf_text(owner, text->str);
+    g_autofree char *text = g_malloc(2 * count);
+    for (size_t i = 0; i < 2 * count; i++)
+        text[i] = "0123456789abcdef"[bytes[i / 2] >> (i % 2 ? 0 : 4) & 15];
+    return wf_text_n(owner, text, 2 * count);
 }
 
 static const char *finish(const void *owner, SHA256_CTX *context)

@@ -9,6 +9,7 @@
 typedef struct {
     const char *path, *sha256; /* sha256 is NULL, with errno set, if it cannot be read */
     size_t bytes;
+    size_t cells; /* for an input, a guess at how many it holds */
     struct stat status;
 } WfFileDigest;
 

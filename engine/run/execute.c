@@ -1,4 +1,6 @@
 /* Runs one node. */
+#include "registry/field.h"
+#include "run/ceiling.h"
 #include "run/job.h"
 
 typedef struct {
@@ -7,8 +9,30 @@ typedef struct {
     WfCall *call;
     const WfSetting *more;
     const WfResults *results;
+    const void *written; /* by an output, as its writer takes it */
     bool replan;
 } Execution;
+
+/* False if the step cannot run, or if the job must be planned again. */
+static bool load_inputs(Execution *e)
+{
+    const Node *node = e->node;
+    for (const Input *input = node->inputs; input < node->inputs + node->input_count; input++) {
+        const Slot *slot = &input->node->slots[input->result];
+        const WfStep *source = input->node->step;
+        e->replan =
+            !slot->value && slot->stored && !wf_slot_load(e->job, input->node, input->result);
+        if (e->replan)
+            return false;
+        if (!slot->value && !input->port->optional)
+            return wf_fail(e->call, "it needs '%s' from step '%s', which has none for these inputs",
+                           source->operation->results.item[input->result]->name, source->name);
+    }
+    size_t needed = wf_node_least_memory(node);
+    if (needed > wf_memory_left())
+        wf_memory_exhausted(needed);
+    return true;
+}
 
 static const WfSetting *gather_settings(Execution *e)
 {
@@ -23,28 +47,22 @@ static const WfSetting *gather_settings(Execution *e)
     for (size_t i = 0; i < extra; i++)
         *next++ = e->more[i];
     for (const Input *input = node->inputs; input < node->inputs + node->input_count; input++) {
-        const Slot *slot = &input->node->slots[input->result];
-        e->replan =
-            !slot->value && slot->stored && !wf_slot_load(e->job, input->node, input->result);
-        if (e->replan)
-            return NULL;
-        if (!slot->value && !input->port->optional) {
-            const WfStep *source = input->node->step;
-            wf_fail(e->call, "it needs '%s' from step '%s', which has none for these inputs",
-                    source->operation->results.item[input->result]->name, source->name);
-            return NULL;
-        }
-        *next++ = (WfSetting){input->port->name, .value = slot->value};
+        const void *value = input->node->slots[input->result].value;
+        if (value && input == node->inputs && node->step->role == WF_OUTPUT)
+            value = e->written = wf_convert(e->call, value, wf_field_accepts(input->port));
+        *next++ = (WfSetting){input->port->name, .value = value};
     }
-    return settings;
+    return wf_failed(e->call) ? NULL : settings;
 }
 
 static void execute(void *context)
 {
     Execution *e = context;
     Node *node = e->node;
-    const WfSetting *settings = gather_settings(e);
+    if (!load_inputs(e))
+        return;
     gint64 began = g_get_monotonic_time();
+    const WfSetting *settings = gather_settings(e);
     e->results = settings ? wf_operation_run(e->call, node->step->operation, settings) : NULL;
     node->seconds = (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;
     for (size_t f = 0; e->results && f < node->file_count; f++)
@@ -52,13 +70,12 @@ static void execute(void *context)
             wf_fail(e->call, "%s changed during the run; run again", node->files[f]->path);
     if (!e->results || wf_failed(e->call))
         return;
-    node->account = wf_account_new(node, e->call->journal, e->results);
-    const void *written = node->step->role == WF_OUTPUT && node->input_count
-                              ? node->inputs[0].node->slots[node->inputs[0].result].value
-                              : NULL;
-    if (written && wf_type(written) & (WF_TABLE | WF_MATRIX | WF_CLASSES))
-        json_object_set_new(node->account, "table",
-                            wf_describe_columns(wf_convert(e->call, written, WF_TABLE)));
+    for (size_t r = 0; r < e->results->count; r++) {
+        const void *value = e->results->value[r];
+        node->slots[r].bytes =
+            value && wf_serialisable(wf_type(value)) ? wf_value_write(value, NULL, NULL) : SIZE_MAX;
+    }
+    node->account = wf_account_new(node, e->call->journal, e->results, e->written);
     wf_node_remember(e->job, node, e->results);
 }
 
@@ -76,10 +93,16 @@ static void hand_over(Job *job, Node *node, const WfResults *results)
     node->will_run = false;
 }
 
+/* Two figures of one table have the same to say about it, which is shown once. */
 static void say_note(Job *job, const Node *node, const char *note)
 {
-    if (!node->shown)
-        wf_progress_say(&job->progress, "note: %s: %s", node->step->name, note);
+    WfFields results = node->step->operation->results;
+    bool draws = results.count && results.item[0]->type == WF_FIGURE;
+    if (node->shown || (draws && wf_texts_find(job->said_of_figures, note) >= 0))
+        return;
+    if (draws)
+        wf_texts_add(job, &job->said_of_figures, wf_text(job, note));
+    wf_progress_say(&job->progress, "note: %s: %s", node->step->name, note);
 }
 
 void wf_node_show_cached(Job *job, Node *node, const char *label)
@@ -94,10 +117,20 @@ void wf_node_show_cached(Job *job, Node *node, const char *label)
     node->shown = true;
 }
 
+static void refuse_memory(WfCall *call, size_t refused)
+{
+    WfCeiling ceiling = wf_ceiling_apply();
+    size_t held = wf_memory_used();
+    wf_fail(call,
+            "not enough memory: it needs at least %s with what is already held, and %s allows %s",
+            wf_size_text(call, held + wf_min(refused, SIZE_MAX - held)), ceiling.set_by,
+            wf_size_text(call, ceiling.bytes));
+}
+
 bool wf_node_run(Job *job, Node *node, const char *label, const char *output, const WfSetting *more)
 {
     g_autoptr(WfOwner) scratch = wf_owner_new();
-    Execution e = {job, node, wf_call_new(scratch), more, NULL, false};
+    Execution e = {job, node, wf_call_new(scratch), .more = more};
     WfJournal *journal = e.call->journal;
     journal->step_name = node->step->name;
     journal->output_path = output;
@@ -108,7 +141,7 @@ bool wf_node_run(Job *job, Node *node, const char *label, const char *output, co
     wf_progress_begin(&job->progress, label);
     size_t refused = wf_memory_guard(execute, &e);
     if (refused)
-        wf_fail(e.call, "not enough memory: it needs a further %s", wf_size_text(scratch, refused));
+        refuse_memory(e.call, refused);
     if (e.replan)
         return false;
     WfTexts remarks = {0};

@@ -44,23 +44,46 @@ static const char *inside(const void *owner, const char *folder, const char *nam
     return wf_format(owner, "%s/%s", folder, name);
 }
 
-/* What the folder's record lists, with the record last. */
-static void list_recorded(const void *owner, const char *folder, const char *prefix, WfTexts *names)
+static bool exists(const char *path)
 {
-    const json_t *record = wf_record_read(wf_call_new(owner), inside(owner, folder, prefix));
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+/* Adds what the folder's record lists, with the record last. Fails if any of it has been changed,
+ * since that is somebody's work. */
+static bool list_recorded(WfCall *call, const char *folder, const char *prefix, WfTexts *names)
+{
+    g_autoptr(WfOwner) scratch = wf_owner_new();
+    const json_t *record = wf_record_read(wf_call_new(scratch), inside(scratch, folder, prefix));
     const json_t *outputs = json_object_get(record, "outputs");
     const json_t *variants = *prefix ? NULL : json_object_get(record, "variants");
     for (size_t i = 0; i < json_array_size(variants); i++) {
         const char *name = wf_json_get(json_array_get(variants, i), "folder");
-        if (!g_file_test(inside(owner, folder, name), G_FILE_TEST_IS_SYMLINK))
-            list_recorded(owner, folder, inside(owner, name, ""), names);
+        if (!g_file_test(inside(scratch, folder, name), G_FILE_TEST_IS_SYMLINK) &&
+            !list_recorded(call, folder, inside(scratch, name, ""), names))
+            return false;
     }
-    for (size_t i = 0; i < json_array_size(outputs); i++)
-        wf_texts_add(
-            owner, names,
-            wf_format(owner, "%s%s", prefix, wf_json_get(json_array_get(outputs, i), "name")));
+    for (size_t i = 0; i < json_array_size(outputs); i++) {
+        const json_t *output = json_array_get(outputs, i);
+        const char *name = wf_format(call, "%s%s", prefix, wf_json_get(output, "name"));
+        const char *path = inside(scratch, folder, name);
+        if (exists(path) && !wf_record_matches(output, path))
+            return wf_fail(call,
+                           "%s has been changed since a run wrote it; move or remove it, or "
+                           "choose another --out",
+                           path);
+        wf_texts_add(call, names, name);
+    }
     if (record)
-        wf_texts_add(owner, names, wf_format(owner, "%s" WF_RECORD_FILE, prefix));
+        wf_texts_add(call, names, wf_format(call, "%s" WF_RECORD_FILE, prefix));
+    return true;
+}
+
+static bool refuse_stranger(WfCall *call, const char *path)
+{
+    return wf_fail(
+        call, "%s exists, and no run of wardflow wrote it; move it, or choose another --out", path);
 }
 
 static bool move_contents(WfCall *call, const char *from, const char *to)
@@ -73,9 +96,11 @@ static bool move_contents(WfCall *call, const char *from, const char *to)
         const char *path = paths.item[i], *target = inside(call, to, strrchr(path, '/') + 1);
         if (strcmp(path, record) == 0 && i + 1 < paths.count)
             continue;
-        bool merge = g_file_test(path, G_FILE_TEST_IS_DIR) &&
-                     !g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
-                     g_file_test(target, G_FILE_TEST_IS_DIR);
+        bool merge =
+            g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
+            g_file_test(target, G_FILE_TEST_IS_DIR) && !g_file_test(target, G_FILE_TEST_IS_SYMLINK);
+        if (!merge && exists(target))
+            return refuse_stranger(call, target);
         if (merge ? !move_contents(call, path, target) : g_rename(path, target) != 0)
             return wf_fail(call, "cannot put %s in place: %s", target, g_strerror(errno));
     }
@@ -84,7 +109,20 @@ static bool move_contents(WfCall *call, const char *from, const char *to)
 }
 
 /* The old record goes last of the old files, and the new one arrives last, so at any moment the
- * files in the folder are of one run, and running this again finishes the job. */
+ * files in the folder are of one run, and doing this again finishes the job. */
+static bool replace(WfCall *call, const char *path, WfTexts old)
+{
+    for (size_t i = 0; i < old.count; i++) {
+        const char *file = inside(call, path, old.item[i]);
+        if (g_unlink(file) != 0 && errno != ENOENT)
+            return wf_fail(call, "cannot replace %s: %s", file, g_strerror(errno));
+        g_autofree char *parent = g_path_get_dirname(old.item[i]);
+        if (strcmp(parent, ".") != 0)
+            g_rmdir(inside(call, path, parent));
+    }
+    return move_contents(call, inside(call, path, COMMITTED), path);
+}
+
 static bool finish_publishing(WfCall *call, const char *path)
 {
     const char *committed = inside(call, path, COMMITTED);
@@ -92,45 +130,48 @@ static bool finish_publishing(WfCall *call, const char *path)
         g_file_test(committed, G_FILE_TEST_IS_SYMLINK))
         return true;
     WfTexts old = {0};
-    if (g_file_test(inside(call, committed, WF_RECORD_FILE), G_FILE_TEST_EXISTS))
-        list_recorded(call, path, "", &old);
-    for (size_t i = 0; i < old.count; i++) {
-        g_unlink(inside(call, path, old.item[i]));
-        g_autofree char *parent = g_path_get_dirname(old.item[i]);
-        if (strcmp(parent, ".") != 0)
-            g_rmdir(inside(call, path, parent));
-    }
-    return move_contents(call, committed, path);
+    return (!exists(inside(call, committed, WF_RECORD_FILE)) ||
+            list_recorded(call, path, "", &old)) &&
+           replace(call, path, old);
 }
 
-static bool check_names(WfCall *call, const WfFolder *folder, WfTexts names, WfTexts inputs)
+static bool spares_inputs(WfCall *call, const WfFolder *folder, WfTexts inputs)
 {
-    g_autoptr(GHashTable) earlier = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < folder->earlier.count; i++) {
+    for (size_t n = 0; n < inputs.count; n++) {
         struct stat old, input;
-        g_hash_table_add(earlier, (void *)folder->earlier.item[i]);
-        if (lstat(inside(call, folder->path, folder->earlier.item[i]), &old) != 0)
-            continue;
-        for (size_t n = 0; n < inputs.count; n++)
-            if (stat(inputs.item[n], &input) == 0 && input.st_ino == old.st_ino &&
-                input.st_dev == old.st_dev)
+        bool found = stat(inputs.item[n], &input) == 0;
+        for (size_t i = 0; found && i < folder->earlier.count; i++) {
+            g_autofree char *path = g_build_filename(folder->path, folder->earlier.item[i], NULL);
+            if (lstat(path, &old) == 0 && input.st_ino == old.st_ino && input.st_dev == old.st_dev)
                 return wf_fail(call,
                                "%s is an input of this run, and writing to %s would replace it; "
                                "choose another --out",
                                inputs.item[n], folder->path);
+        }
     }
-    for (size_t i = 0; i < names.count; i++) {
+    return true;
+}
+
+/* Finds the last run's files, and makes sure that only those are in the way. */
+static bool survey(WfCall *call, WfFolder *folder)
+{
+    folder->earlier.count = 0;
+    if (!list_recorded(call, folder->path, "", &folder->earlier))
+        return false;
+    g_autoptr(GHashTable) earlier = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < folder->earlier.count; i++)
+        g_hash_table_add(earlier, (void *)folder->earlier.item[i]);
+    for (size_t i = 0; i < folder->names.count; i++) {
         struct stat status;
-        const char *path = inside(call, folder->path, names.item[i]);
+        const char *name = folder->names.item[i];
+        g_autofree char *path = g_build_filename(folder->path, name, NULL);
         g_autofree char *parent = g_path_get_dirname(path);
-        bool diverted =
-            strchr(names.item[i], '/') && lstat(parent, &status) == 0 && !S_ISDIR(status.st_mode);
-        if (diverted ||
-            (lstat(path, &status) == 0 && !g_hash_table_contains(earlier, names.item[i])))
-            return wf_fail(call,
-                           "%s exists, and no run of wardflow wrote it; move it, or choose "
-                           "another --out",
-                           diverted ? parent : path);
+        if (strchr(name, '/') && lstat(parent, &status) == 0 && !S_ISDIR(status.st_mode))
+            return refuse_stranger(call, parent);
+        if (exists(path) && !g_hash_table_contains(earlier, name))
+            return refuse_stranger(call, path);
+        if (access(parent, W_OK) != 0 && errno != ENOENT)
+            return wf_fail(call, "cannot write to %s: %s", parent, g_strerror(errno));
     }
     return true;
 }
@@ -147,7 +188,7 @@ static void close_folder(void *context)
 WfFolder *wf_folder_open(WfCall *call, const char *path, WfTexts names, WfTexts inputs)
 {
     WfFolder *folder = WF_NEW(call, WfFolder, 1);
-    *folder = (WfFolder){wf_text(call, path), inside(call, path, STAGING),
+    *folder = (WfFolder){wf_text(call, path), inside(call, path, STAGING), names,
                          .created = !g_file_test(path, G_FILE_TEST_EXISTS)};
     folder->lock =
         g_mkdir_with_parents(path, 0777) ? -1 : open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -166,17 +207,18 @@ WfFolder *wf_folder_open(WfCall *call, const char *path, WfTexts names, WfTexts 
         wf_fail(call, "cannot write to %s: %s", path, g_strerror(errno));
     if (wf_failed(call) || !finish_publishing(call, path))
         return NULL;
-    list_recorded(call, path, "", &folder->earlier);
-    return check_names(call, folder, names, inputs) ? folder : NULL;
+    return survey(call, folder) && spares_inputs(call, folder, inputs) ? folder : NULL;
 }
 
 bool wf_folder_publish(WfCall *call, WfFolder *folder)
 {
+    if (!survey(call, folder)) /* again, since a run can take hours */
+        return false;
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
     bool done = g_rename(folder->staging, inside(call, folder->path, COMMITTED)) == 0
-                    ? finish_publishing(call, folder->path)
+                    ? replace(call, folder->path, folder->earlier)
                     : wf_fail(call, "cannot write to %s: %s", folder->path, g_strerror(errno));
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return done;

@@ -1,12 +1,12 @@
 /* An output folder. A run writes into a hidden folder inside it, and publishes all or nothing. It
- * replaces what the last run's record lists, and nothing else. */
+ * replaces what the last run's record lists, if it is unchanged, and nothing else. */
 #pragma once
 
 #include "base/call.h"
 
 typedef struct {
     const char *path, *staging;
-    WfTexts earlier; /* the last run's files, relative to the folder */
+    WfTexts names, earlier; /* this run's files and the last's, relative to the folder */
     int lock;
     bool created;
 } WfFolder;

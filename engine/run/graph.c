@@ -49,7 +49,9 @@ static WfFileDigest *note_file(Job *job, Node *node, const char *path)
         digest = WF_NEW(job, WfFileDigest, 1);
         make_rereadable(path);
         *digest = wf_digest_file(job, path);
-        if (!digest->sha256)
+        if (digest->sha256)
+            digest->cells = wf_file_cells(digest);
+        else
             wf_progress_say(&job->progress, "wardflow: cannot read %s: %s", path,
                             digest->status.st_mode ? "it is not an ordinary file"
                                                    : g_strerror(errno));
@@ -94,7 +96,8 @@ static Node *node_new(Job *job, const Course *course, const WfStep *step)
 {
     const WfOperation *operation = step->operation;
     Node *node = WF_NEW(job, Node, 1);
-    json_t *params = json_object(), *sources = wf_json_own(node, json_array());
+    json_t *params = json_object();
+    json_auto_t *sources = json_array();
     *node = (Node){.step = step, .slots = WF_NEW(node, Slot, operation->results.count)};
     node->recipe = wf_json_own(
         node, json_pack("{so si ss ss so}", "use", wf_json_text(operation->op.name), "revision",
@@ -118,7 +121,7 @@ static Node *node_new(Job *job, const Course *course, const WfStep *step)
     json_array_append_new(sources,
                           json_pack("[oi]", wf_json_text(step->name),
                                     step->role >= WF_OUTPUT ? (int)(course - job->courses) : -1));
-    node->signature = wf_digest_json(node, sources);
+    node->signature = wf_digest_json(job, sources);
     return node;
 }
 

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     size_t uses; /* by nodes that are still to run */
     const void *value;
+    size_t bytes; /* when serialised; SIZE_MAX if it cannot be */
     bool stored;
     bool shared; /* other processes need it, so it is stored whatever its size */
 } Slot;
@@ -45,6 +46,7 @@ typedef struct {
     Node **nodes; /* by step index; NULL for a step that nothing needs */
     const char *folder;
     const char *failure;
+    bool unwritten; /* it failed in writing its files, as on a full disk */
     bool finished;
     json_t *record;
 } Course;
@@ -59,6 +61,7 @@ typedef struct {
     Course *courses;
     json_t *history; /* each step's recipe when this workflow last ran, by name */
     const char *history_name;
+    WfTexts said_of_figures; /* in the course that is running */
     const char *started;
     gint64 began;
 } Job;
@@ -77,8 +80,12 @@ WfTexts wf_companion_files(const void *owner, const char *path);
  */
 void wf_job_plan(Job *job);
 bool wf_node_owes_a_value(const Node *node); /* one that is needed, but neither held nor stored */
-size_t wf_job_estimate(const Job *job);
 void wf_job_print_plan(Job *job);
+
+/* estimate.c */
+size_t wf_file_cells(const WfFileDigest *file);
+size_t wf_job_estimate(const Job *job);        /* the peak of the largest unfinished course */
+size_t wf_node_least_memory(const Node *node); /* beyond its inputs, which must be loaded */
 
 /* course.c: runs the steps up to the given role, and those that they turn out to need again. */
 bool wf_course_run_steps(Job *job, Course *course, WfStepRole last, const WfSetting *for_report);
@@ -100,6 +107,6 @@ void wf_node_remember(Job *job, Node *node, const WfResults *results);
 void wf_history_load(Job *job);
 void wf_history_save(Job *job);
 
-/* record/account.c: what a step said, and a description of what it made. */
-json_t *wf_account_new(const void *owner, const WfJournal *journal, const WfResults *results);
-json_t *wf_describe_columns(const WfTable *table);
+/* record/account.c: what a step said, and a description of what it made or wrote (may be NULL). */
+json_t *wf_account_new(const Node *node, const WfJournal *journal, const WfResults *results,
+                       const void *written);

@@ -1,6 +1,5 @@
 /* Which nodes must run: those that the cache does not know, and those whose values they need. */
 #include <stdio.h>
-#include <string.h>
 
 #include "run/job.h"
 
@@ -44,36 +43,6 @@ void wf_job_plan(Job *job)
         for (size_t i = 0; node->will_run && i < node->input_count; i++)
             node->inputs[i].node->slots[node->inputs[i].result].uses++;
     }
-}
-
-static size_t unpacked_size(const WfFileDigest *file)
-{
-    uint32_t stated = 0;
-    FILE *stream = g_str_has_suffix(file->path, ".gz") ? fopen(file->path, "rb") : NULL;
-    if (stream &&
-        (fseek(stream, -4, SEEK_END) != 0 || fread(&stated, sizeof stated, 1, stream) != 1))
-        stated = 0;
-    if (stream)
-        fclose(stream);
-    bool zipped = g_str_has_suffix(file->path, ".zip") || g_str_has_suffix(file->path, ".xlsx");
-    return wf_max(GUINT32_FROM_LE(stated), file->bytes * (zipped ? 5 : 1));
-}
-
-/* Census counts take about three bytes each as text and eight as doubles. A run holds them, a
- * transformed copy if it makes matrices, and working space of up to as much again. */
-size_t wf_job_estimate(const Job *job)
-{
-    size_t text = 0, copies = 2;
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, job->files);
-    for (void *file; g_hash_table_iter_next(&each, NULL, &file);)
-        text += unpacked_size(file);
-    for (size_t n = 0; n < job->node_count; n++) {
-        WfFields results = job->nodes[n]->step->operation->results;
-        if (job->nodes[n]->will_run && results.count && results.item[0]->type == WF_MATRIX)
-            copies = 3;
-    }
-    return 60 * 1000 * 1000 + 3 * text * copies;
 }
 
 void wf_job_print_plan(Job *job)

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "run/ceiling.h"
 #include "run/folder.h"
 #include "run/record/compare.h"
 #include "run/slurm/slurm.h"
@@ -28,6 +29,11 @@ static WfFolder *open_folder(WfCall *call, const Job *job)
     for (void *path; g_hash_table_iter_next(&each, &path, NULL);)
         wf_texts_add(call, &inputs, path);
     wf_texts_add(call, &inputs, job->courses[0].variant->document->path);
+    for (size_t n = 0; n < job->node_count; n++) {
+        const WfOrigin *origin = job->nodes[n]->step->at->origin;
+        if (origin->root && wf_texts_find(inputs, origin->name) < 0)
+            wf_texts_add(call, &inputs, origin->name);
+    }
     return wf_folder_open(call, job->options->out, names, inputs);
 }
 
@@ -41,9 +47,9 @@ static bool compare_variants(WfCall *call, Job *job, const WfFolder *folder, con
     }
     json_t *record = wf_record_new(call, job->courses[0].variant->document, job->started);
     const WfComparison *comparison = wf_compare(call, runs, job->course_count);
-    *summary = comparison ? wf_comparison_text(call, comparison) : NULL;
-    return comparison && wf_comparison_write(call, comparison, record, "variants", folder->staging,
-                                             job->options->report);
+    *summary = wf_comparison_text(call, comparison);
+    return wf_comparison_write(call, comparison, record, "variants", folder->staging,
+                               job->options->report);
 }
 
 static void summarise(Job *job, const char *comparison)
@@ -87,6 +93,12 @@ static void close_cache(Job *job)
 
 static void run_here(Job *job, const WfFolder *folder)
 {
+    WfCeiling ceiling = wf_ceiling_apply();
+    size_t estimate = wf_job_estimate(job);
+    if (estimate > ceiling.bytes)
+        wf_progress_say(&job->progress, "note: this run may need %s of memory, and %s allows %s",
+                        wf_size_text(job, estimate), ceiling.set_by,
+                        wf_size_text(job, ceiling.bytes));
     Course **order = wf_job_order(job);
     for (size_t c = 0; c < job->course_count; c++)
         wf_course_run(job, order[c], folder->staging);
@@ -102,9 +114,17 @@ static int carry_out(WfCall *call, Job *job)
     if (!cluster)
         run_here(job, folder);
     size_t failures = 0;
-    for (size_t c = 0; c < job->course_count; c++)
+    bool unwritten = false;
+    for (size_t c = 0; c < job->course_count; c++) {
         failures += job->courses[c].failure != NULL;
+        unwritten |= job->courses[c].unwritten;
+    }
     close_cache(job);
+    if (unwritten && folder->earlier.count) {
+        wf_fail(call, "not all could be written, so the earlier results in %s are kept",
+                folder->path);
+        return WF_EXIT_FAILED;
+    }
     const char *comparison = NULL;
     if (failures == job->course_count ||
         (job->courses[0].variant->name && !compare_variants(call, job, folder, &comparison)) ||
@@ -121,6 +141,10 @@ static int carry_out(WfCall *call, Job *job)
 
 int wf_run(const WfVariant *variants, size_t count, const WfRunOptions *options)
 {
+    if (!wf_ceiling_apply().bytes) {
+        fputs("wardflow: not enough memory: ulimit -v leaves none for data; raise it\n", stderr);
+        return WF_EXIT_FAILED;
+    }
     g_autoptr(WfOwner) owner = wf_owner_new();
     WfStore *store = options->no_cache ? NULL : wf_store_open(owner, options->cache_dir);
     if (!store && !options->no_cache) {

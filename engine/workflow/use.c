@@ -14,7 +14,8 @@ static Used *shelved(const Loader *loader, const char *path, const char *root)
     const char *key = wf_format(loader->problems, "%s\n%s", path, root);
     Used *used = g_hash_table_lookup(shelf->files, key);
     if (!used)
-        g_hash_table_insert(shelf->files, (void *)wf_text(shelf, key), used = WF_NEW(shelf, Used, 1));
+        g_hash_table_insert(shelf->files, (void *)wf_text(shelf, key),
+                            used = WF_NEW(shelf, Used, 1));
     return used;
 }
 

@@ -101,7 +101,8 @@ const WfWorkflow *wf_workflow_load(WfShelf *shelf, const WfDocument *document,
         /* An unset shell variable must not pass for the default. */
         if (!override.value->origin->root && wf_node_is_null(override.value) &&
             !strchr(override.name, '.') && wf_document_declared(document, override.name))
-            wf_problem(problems, override.value, "'%s' has no value; give one, or leave it out", override.name);
+            wf_problem(problems, override.value, "'%s' has no value; give one, or leave it out",
+                       override.name);
         if (check_name(&top, &given))
             wf_givens_put(problems, &top.given, given);
     }

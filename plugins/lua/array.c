@@ -79,7 +79,7 @@ void push_ids(lua_State *L, const WfKeys *keys)
 }
 
 const Array *array_gather(lua_State *L, int index, int axis, size_t count,
-                           const uint32_t *positions, const WfKeys *keys)
+                          const uint32_t *positions, const WfKeys *keys)
 {
     const Array *from = lua_touserdata(L, index);
     Array shape = *from;
@@ -133,4 +133,3 @@ const Array *array_numbers_for(lua_State *L, int index, size_t count, const WfKe
     array_align(L, index, ALONG, count, keys);
     return array_numbers(L, index);
 }
-

@@ -40,7 +40,8 @@ const Array *array_column(lua_State *L, int index);
 Array array_transposed(const Array *array);
 
 /* Pushes a copy of the array at an index, with only these positions along an axis. */
-const Array *array_gather(lua_State *L, int index, int axis, size_t count, const uint32_t *positions, const WfKeys *keys);
+const Array *array_gather(lua_State *L, int index, int axis, size_t count,
+                          const uint32_t *positions, const WfKeys *keys);
 
 /* The array at an index, with an axis matched to the given ids, or checked for length if either
  * side has none. A rearranged copy takes its place on the stack. */

@@ -47,4 +47,3 @@ size_t keys_position(lua_State *L, int index, size_t count, const WfKeys *keys)
                            : "");
     return position;
 }
-

@@ -67,12 +67,13 @@ def test_time_is_limited(wardflow, code):
 def test_a_stuck_library_call_ends_the_program_and_leaves_earlier_results(wardflow, code):
     out = wardflow.steps(STEPS, "a.csv: census").out
     earlier = (out / "a.csv").read_bytes()
+    wardflow("cache", "clear")
     wardflow.env["WARDFLOW_LUA_SECONDS"] = "0.2"
     done = wardflow("run", "steps.yaml", "--out", out, f"--set=census.after={code}", status=1)
     assert "step 'census.after'" in done.stderr
     assert "WARDFLOW_LUA_SECONDS raises this" in done.stderr
     assert (out / "a.csv").read_bytes() == earlier
-    wardflow("run", "steps.yaml", "--out", out)
+    assert "cached" in wardflow("run", "steps.yaml", "--out", out).stderr
     assert not list(out.glob(".*"))
 
 

@@ -1,8 +1,10 @@
 """A run replaces the last run's files, whole, and nothing else."""
 
+import ctypes
 import fcntl
 import os
 import resource
+import shutil
 import subprocess
 
 import pytest
@@ -49,7 +51,7 @@ def test_a_link_in_the_folder_is_not_written_through(wardflow, run):
     run("a.csv")
     (wardflow.folder / "out/a.csv").unlink()
     (wardflow.folder / "out/a.csv").symlink_to(target)
-    run("a.csv")
+    run("a.csv", status=2)
     assert target.read_text() == "mine"
 
 
@@ -108,3 +110,107 @@ def test_a_closed_pipe_loses_nothing(wardflow, run):
     assert (wardflow.folder / "piped/a.csv").read_bytes() == (
         wardflow.folder / "out/a.csv"
     ).read_bytes()
+
+
+def test_a_result_that_was_edited_since_is_not_overwritten(wardflow, run):
+    run("a.csv")
+    edited = wardflow.write("out/a.csv", "my corrections")
+    for outputs in ("a.csv", "b.csv"):
+        assert "out/a.csv has been changed" in run(outputs, status=2).stderr
+    assert edited.read_text() == "my corrections"
+    edited.unlink()
+    run("a.csv")
+
+
+def test_a_file_that_appears_during_the_run_is_not_overwritten(wardflow, run):
+    run("a.csv", options=["--out=first"])
+    chatter = "--set=t.after=for _ = 1, 1000 do print(('x'):rep(1000)) end"
+    command = [wardflow.program, "run", "w.yaml", chatter]
+    # Its notes fill the pipe, which holds it in mid-run.
+    with subprocess.Popen(
+        command, cwd=wardflow.folder, env=wardflow.env, stderr=subprocess.PIPE
+    ) as running:
+        running.stderr.readline()
+        mine = wardflow.write("out/a.csv", "mine")
+        assert b"no run of wardflow wrote it" in running.stderr.read()
+    assert running.returncode == 1 and contents(mine.parent) == {"a.csv": b"mine"}
+
+
+def test_a_run_never_replaces_its_own_workflow(wardflow, run):
+    run("a.csv")
+    again = ["run", "out/workflow.yaml", "--set=t_path=t.csv"]
+    assert "is an input" in wardflow(*again, status=2).stderr
+
+
+def disk_of(size):
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
+
+
+FORMATS = {f"a.{kind}": "t" for kind in ("csv", "tsv", "json", "npy", "xlsx")}
+FORMATS |= {f"a.{kind}": "{from: t, shapes: s}" for kind in ("geojson", "gpkg")}
+FORMATS |= {f"a.{kind}": "f" for kind in ("png", "svg", "pdf")}
+FORMATS |= {f"a.{kind}": "n" for kind in ("gal", "gwt")} | {"report.html": None}
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_no_writer_misses_a_full_disk_even_at_its_last_byte(wardflow, city, name):
+    steps = """
+        t: {use: read.table, path: census.csv}
+        s: {use: read.shapes, path: boundaries.geojson}
+        n: {use: weights.contiguity, shapes: s}
+        f: {use: figure.map, shapes: s, data: t, columns: students}
+    """
+    for file in ("census.csv", "boundaries.geojson"):
+        shutil.copy(city / file, wardflow.folder)
+    output, options = (f"{name}: {FORMATS[name]}", ["--no-cache"]) if FORMATS[name] else ("", [])
+    out = wardflow.steps(steps, output, *options).out
+    before = contents(out)
+    for size in (100, len(before[name]) - (1 if FORMATS[name] else 500)):
+        failed = wardflow("run", "steps.yaml", "--out", out, *options, status=1, **disk_of(size))
+        assert f"output '{name}'" in failed.stderr or not FORMATS[name]
+        assert contents(out) == before and not list(out.glob(".*"))
+
+
+def test_a_disk_that_fills_during_a_sweep_leaves_every_earlier_variant(wardflow, run):
+    wardflow.write_table("long.csv", range(90_000))
+    sweep = ["--sweep=t.path=t.csv,long.csv"]
+    run("a.csv", options=sweep)
+    before = contents(wardflow.folder / "out")
+    assert "are kept" in run("a.csv", options=sweep, status=1, **disk_of(200_000)).stderr
+    assert contents(wardflow.folder / "out") == before
+
+
+def test_other_commands_leave_nothing_on_a_full_disk(wardflow, run):
+    run("a.csv")
+    wardflow("pack", "out", "--out=whole.zip")
+    before = set(wardflow.folder.iterdir())
+    wardflow("pack", "out", status=1, **disk_of(500))
+    wardflow("unpack", "whole.zip", "new", status=1, **disk_of(500))
+    wardflow("compare", "out", "out", "--out=compared", status=1, **disk_of(500))
+    wardflow("new", "plugin", "mine", status=2, **disk_of(500))
+    assert set(wardflow.folder.iterdir()) == before
+    with open("/dev/full", "w") as full:
+        assert subprocess.run([wardflow.program, "schema"], stdout=full).returncode == 1
+
+
+def obey_permissions():
+    drop_capability, override_permissions = 24, 1
+    ctypes.CDLL(None).prctl(drop_capability, override_permissions)  # which only root has
+
+
+@pytest.mark.parametrize("locked", ["out", "out/t.totals=keep"])
+def test_a_read_only_folder_is_refused_before_any_work(wardflow, run, locked):
+    sweep = ["--sweep=t.totals=keep,drop"]
+    run("a.csv", options=sweep)
+    before = contents(wardflow.folder / "out")
+    (wardflow.folder / locked).chmod(0o555)
+    refused = run("b.csv", options=sweep, status=2, preexec_fn=obey_permissions)
+    (wardflow.folder / locked).chmod(0o755)
+    assert f"cannot write to {locked}" in refused.stderr and "[" not in refused.stderr
+    assert contents(wardflow.folder / "out") == before
+
+
+def test_closed_streams_do_not_spoil_the_results(wardflow, run):
+    run("a.csv")
+    run("a.csv", options=["--out=closed"], preexec_fn=lambda: os.closerange(0, 3))
+    wardflow("verify", "closed")

@@ -1,6 +1,7 @@
 """Sweeps, and the comparison of runs."""
 
 import re
+import shutil
 
 import numpy as np
 import pytest
@@ -124,3 +125,39 @@ def test_classes_are_compared_by_the_adjusted_rand_index(wardflow, city):
     index = next(name for name in table if re.search("rand|ari", name.removeprefix("vari"), re.I))
     assert table.numbers(index) == pytest.approx([1, expected])
     assert len(list((wardflow.folder / "both").glob("classes-*.csv"))) >= 2
+
+
+CLASSES = """
+    t: {use: read.table, path: census.csv}
+    s: {use: read.shapes, path: boundaries.geojson}
+    c: {use: cluster.kmeans, data: t, k: 3, starts: 1}
+"""
+
+
+@pytest.fixture
+def compared(wardflow, city):
+    for name in ("census.csv", "boundaries.geojson"):
+        shutil.copy(city / name, wardflow.folder)
+    return lambda outputs: wardflow.steps(CLASSES, outputs, "--sweep=c.k=3,4", "--no-report")
+
+
+@pytest.mark.parametrize("kind", ["json", "xlsx", "geojson", "gpkg"])
+def test_every_format_that_keeps_its_ids_is_compared(compared, kind):
+    expected = compared("c.csv: c").table("comparison.csv")
+    output = f"c.{kind}: " + ("{from: c, shapes: s}" if kind[0] == "g" else "c")
+    assert any(name.startswith("c: ") for name in expected)
+    assert compared(output).table("comparison.csv") == expected
+    assert compared(output + "\nc.csv: c").table("comparison.csv") == expected
+
+
+def test_a_file_that_cannot_be_compared_is_named(wardflow, city):
+    steps = "m: {use: diffusion-map, data: census.csv, dimensions: 2}"
+    shutil.copy(city / "census.csv", wardflow.folder)
+    run = wardflow.steps(steps, "v.npy: m.vectors", "--sweep=m.k=10,12", "--no-report")
+    assert "v.npy not compared" in run.table("comparison.csv")["note"][0]
+
+
+def test_an_edited_result_is_not_compared_as_the_runs_own(wardflow, compared):
+    first, second = sorted(path.parent for path in compared("c.csv: c").out.glob("*/c.csv"))
+    shutil.copy(first / "c.csv", second)
+    assert "has changed" in wardflow("compare", first, second, status=1).stderr

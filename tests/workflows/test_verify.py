@@ -88,6 +88,29 @@ def test_another_build_must_agree_within_the_tolerance(wardflow, run, own_copy):
     assert "'eigenvalue' of row 'ev1'" in wardflow("verify", done.out, status=1).stderr
 
 
+def test_a_picture_that_differs_fails_on_the_same_build(wardflow, city, own_copy):
+    shutil.copy(city / "census.csv", wardflow.folder)
+    steps = "t: {use: read.table, path: census.csv}\nf: {use: figure.histogram, data: t, columns: students}"
+    out = wardflow.steps(steps, "t.csv: t\nf.svg: f\nf.pdf: f\nf.png: f").out
+    assert "4 outputs, byte for byte" in wardflow("verify", out).stdout
+    forge(out, "f.svg", lambda text: text + " ")
+    assert "the picture f.svg differs" in wardflow("verify", out, status=1).stderr
+    assert "1 output, byte for byte" in wardflow("verify", out, "--no-pictures").stdout
+    own_copy("wardflow/figure.so")
+    assert "is verified but for f.svg" in wardflow("verify", out).stdout
+
+
+def test_a_record_cannot_excuse_a_result_from_the_check(wardflow, run):
+    out = run().out
+    forge(out, "eigenvalues.csv", scale_first_number(2))
+    record = json.loads((out / "run.json").read_text())
+    record["steps"] = [step for step in record["steps"] if step["name"] != "eigenvalues.csv"]
+    for output in record["outputs"]:
+        output["figure"] = True
+    (out / "run.json").write_text(json.dumps(record))
+    assert "eigenvalues.csv differs" in wardflow("verify", out, "--no-pictures", status=1).stderr
+
+
 def test_equal_eigenvalues_agree_by_subspace(wardflow, own_copy):
     angle = np.arange(40) * 2 * np.pi / 40
     wardflow.write_table("ring.csv", np.c_[np.cos(angle), np.sin(angle)])

@@ -10,13 +10,13 @@
 static const size_t SMALL = 1 << 20;
 static const double WORTHWHILE_BYTES_PER_SECOND = 150e6;
 
-static const char *slot_name(const Node *node, size_t result)
+static const char *slot_name(const void *owner, const Node *node, size_t result)
 {
-    return wf_format(node, "%s.%zu", node->identity, result);
+    return wf_format(owner, "%s.%zu", node->identity, result);
 }
 
 /* NULL if an operation that the step invoked is no longer there. */
-static const char *identity_of(const Node *node, const json_t *account)
+static const char *identity_of(const Job *job, const Node *node, const json_t *account)
 {
     json_auto_t *parts = json_pack("[s]", node->key);
     size_t i = 0;
@@ -28,7 +28,7 @@ static const char *identity_of(const Node *node, const json_t *account)
             return NULL;
         json_array_append_new(parts, json_string(wf_digest_operation(invoked)));
     }
-    return wf_digest_json(node, parts);
+    return wf_digest_json(job, parts);
 }
 
 static const char *shown(const void *owner, const json_t *items)
@@ -42,7 +42,7 @@ static const char *shown(const void *owner, const json_t *items)
     return texts.count ? wf_list(owner, texts, 4) : "none";
 }
 
-static void add_changed_parameters(const Node *node, const json_t *then, const json_t *now,
+static void add_changed_parameters(const void *owner, const json_t *then, const json_t *now,
                                    WfTexts *changes)
 {
     json_auto_t *names = json_copy((json_t *)now);
@@ -53,10 +53,10 @@ static void add_changed_parameters(const Node *node, const json_t *then, const j
         const json_t *before = json_object_get(then, name), *after = json_object_get(now, name);
         if (json_equal(before, after))
             continue;
-        const char *was = shown(node, before), *is = shown(node, after);
-        wf_texts_add(node, changes,
-                     strcmp(was, is) ? wf_format(node, "%s: %s -> %s", name, was, is)
-                                     : wf_format(node, "%s changed", is));
+        const char *was = shown(owner, before), *is = shown(owner, after);
+        wf_texts_add(owner, changes,
+                     strcmp(was, is) ? wf_format(owner, "%s: %s -> %s", name, was, is)
+                                     : wf_format(owner, "%s changed", is));
     }
 }
 
@@ -66,35 +66,35 @@ static bool differs(const json_t *then, const json_t *now, const char *member)
 }
 
 /* How the node differs from the step of its name when this workflow last ran. */
-static const char *reason_for(const Job *job, const Node *node)
+static const char *reason_for(const void *owner, const Job *job, const Node *node)
 {
     const json_t *then = json_object_get(job->history, node->step->name), *now = node->recipe;
     if (!json_is_object(then))
         return "first run";
     if (differs(then, now, "use"))
-        return wf_format(node, "use: %s -> %s", wf_json_get(then, "use"), wf_json_get(now, "use"));
+        return wf_format(owner, "use: %s -> %s", wf_json_get(then, "use"), wf_json_get(now, "use"));
     if (differs(then, now, "build"))
         return "wardflow or its BLAS changed";
     WfTexts changes = {0};
     if (differs(then, now, "code")) {
         const char *source = node->step->operation->source, *slash = strrchr(source, '/');
-        wf_texts_add(node, &changes, wf_format(node, "%s changed", slash ? slash + 1 : source));
+        wf_texts_add(owner, &changes, wf_format(owner, "%s changed", slash ? slash + 1 : source));
     }
-    add_changed_parameters(node, json_object_get(then, "params"), json_object_get(now, "params"),
+    add_changed_parameters(owner, json_object_get(then, "params"), json_object_get(now, "params"),
                            &changes);
     const json_t *before = json_object_get(then, "inputs"), *after = json_object_get(now, "inputs");
     for (size_t i = 0; i < node->input_count; i++) {
         const Node *input = node->inputs[i].node;
-        const char *change = wf_format(node, "%s changed", input->step->name);
+        const char *change = wf_format(owner, "%s changed", input->step->name);
         bool changed = after ? !json_equal(json_array_get(before, i), json_array_get(after, i))
                              : !input->identity;
         if (changed && wf_texts_find(changes, change) < 0)
-            wf_texts_add(node, &changes, change);
+            wf_texts_add(owner, &changes, change);
     }
-    return changes.count ? wf_list(node, changes, 3) : "no longer in the cache";
+    return changes.count ? wf_list(owner, changes, 3) : "no longer in the cache";
 }
 
-static void complete_recipe(Node *node)
+static void complete_recipe(const Job *job, Node *node)
 {
     json_auto_t *inputs = json_array();
     for (const Input *input = node->inputs; input < node->inputs + node->input_count; input++) {
@@ -104,18 +104,19 @@ static void complete_recipe(Node *node)
                                                 (int)input->result));
     }
     json_object_set(node->recipe, "inputs", inputs);
-    node->key = wf_digest_json(node, node->recipe);
+    node->key = wf_digest_json(job, node->recipe);
 }
 
 void wf_node_recall(Job *job, Node *node)
 {
     if (!job->store || node->key || node->step->role >= WF_OUTPUT)
         return;
-    complete_recipe(node);
-    node->reason = reason_for(job, node);
+    complete_recipe(job, node);
+    g_autoptr(WfOwner) scratch = wf_owner_new();
+    node->reason = wf_text(job, reason_for(scratch, job, node));
     size_t damaged = job->store->damaged;
     json_t *account = node->key ? wf_store_get_json(job->store, node, node->key) : NULL;
-    const char *identity = account ? identity_of(node, account) : NULL;
+    const char *identity = account ? identity_of(job, node, account) : NULL;
     if (job->store->damaged > damaged)
         node->reason = "its cache entry was damaged";
     if (account)
@@ -126,14 +127,14 @@ void wf_node_recall(Job *job, Node *node)
     node->identity = identity;
     node->reason = "not stored, being quick to recompute";
     for (size_t r = 0; r < node->step->operation->results.count; r++)
-        node->slots[r].stored = wf_store_has(job->store, slot_name(node, r));
+        node->slots[r].stored = wf_store_has(job->store, slot_name(job, node, r));
 }
 
 bool wf_slot_load(Job *job, Node *node, size_t result)
 {
     g_autoptr(WfOwner) scratch = wf_owner_new();
     size_t size = 0, damaged = job->store->damaged;
-    const void *bytes = wf_store_get(job->store, scratch, slot_name(node, result), &size);
+    const void *bytes = wf_store_get(job->store, scratch, slot_name(job, node, result), &size);
     Slot *slot = &node->slots[result];
     slot->value = bytes ? wf_value_read(wf_call_new(scratch), bytes, size) : NULL;
     if (slot->value && wf_type(slot->value) != node->step->operation->results.item[result]->type)
@@ -175,16 +176,16 @@ static void save_neighbours(void *context, G_GNUC_UNUSED WfCall *call,
 
 static void remember_result(Job *job, Node *node, size_t result, const void *value)
 {
-    const char *name = slot_name(node, result);
+    const char *name = slot_name(job, node, result);
     if (wf_type(value) == WF_DISTANCE && !wf_distance_memo(value)->store.load) {
         Shelf *shelf = WF_NEW(value, Shelf, 1);
         *shelf = (Shelf){job->store, wf_format(value, "%s.neighbours", name)};
         wf_distance_memo(value)->store =
             (WfNeighbourStore){load_neighbours, save_neighbours, shelf};
     }
-    if (!wf_serialisable(wf_type(value)) || node->slots[result].stored)
+    if (node->slots[result].stored)
         return;
-    size_t bytes = wf_value_write(value, NULL, NULL);
+    size_t bytes = node->slots[result].bytes;
     /* Only a step's own time counts for a large result: a view of a large table is not worth it. */
     if (bytes <= job->store->limit && (bytes <= SMALL || node->slots[result].shared ||
                                        (double)bytes < node->seconds * WORTHWHILE_BYTES_PER_SECOND))
@@ -195,7 +196,7 @@ void wf_node_remember(Job *job, Node *node, const WfResults *results)
 {
     if (!node->key)
         return;
-    node->identity = identity_of(node, node->account);
+    node->identity = identity_of(job, node, node->account);
     json_object_set_new(node->account, "identity", json_string(node->identity));
     for (size_t r = 0; r < results->count; r++)
         if (results->value[r])

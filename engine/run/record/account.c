@@ -5,21 +5,35 @@
 static const size_t LARGEST_SUMMED = 32 << 20;
 static const double NEAR_EQUAL = 1e-6;
 
-json_t *wf_describe_columns(const WfTable *table)
+static json_t *describe_columns(const WfKeys *keys, const WfColumn *columns, size_t width)
 {
     static const char *const roles[] = {"plain", "embedding", "class", "statistic"};
-    json_t *columns = json_object();
-    for (const WfColumn *column = table->columns; column < table->columns + table->width; column++)
-        if (column->role != WF_PLAIN && (column->numbers || column->role == WF_CLASS))
-            json_object_set_new(columns, column->name, json_string(roles[column->role]));
-    return json_pack("{so sI so}", "id", wf_json_text(table->keys->name), "rows",
-                     (json_int_t)table->rows, "roles", columns);
+    json_t *named = json_object();
+    for (const WfColumn *column = columns; column < columns + width; column++)
+        if (column->role != WF_PLAIN && (!column->text || column->role == WF_CLASS))
+            json_object_set_new(named, column->name, json_string(roles[column->role]));
+    return json_pack("{so sI so}", "id", wf_json_text(keys->name), "rows", (json_int_t)keys->count,
+                     "roles", named);
 }
 
-static json_t *describe_result(const void *owner, const void *value)
+static json_t *describe_written(const void *value)
+{
+    const WfTable *table = value;
+    const WfMatrix *matrix = value;
+    switch (value ? wf_type(value) : WF_ANY) {
+    case WF_TABLE:
+        return describe_columns(table->keys, table->columns, table->width);
+    case WF_MATRIX:
+        return describe_columns(matrix->keys, matrix->columns, matrix->width);
+    default:
+        return NULL;
+    }
+}
+
+static json_t *describe_result(const void *owner, const void *value, size_t bytes)
 {
     json_t *description = json_pack("{ss}", "type", wf_type_name(wf_type(value)));
-    if (wf_serialisable(wf_type(value)) && wf_value_write(value, NULL, NULL) <= LARGEST_SUMMED)
+    if (bytes <= LARGEST_SUMMED)
         json_object_set_new(description, "checksum",
                             json_string(wf_checksum(owner, wf_value_write, value)));
     if (wf_type(value) == WF_MATRIX) {
@@ -54,19 +68,23 @@ static void add_subspaces(json_t *groups, const WfTable *vectors, const WfTable 
     }
 }
 
-json_t *wf_account_new(const void *owner, const WfJournal *journal, const WfResults *results)
+json_t *wf_account_new(const Node *node, const WfJournal *journal, const WfResults *results,
+                       const void *written)
 {
+    g_autoptr(WfOwner) scratch = wf_owner_new();
     json_t *made = json_object(), *subspaces = json_array();
     for (size_t r = 0; r < results->count; r++) {
         const void *value = results->value[r];
         if (value)
-            json_object_set_new(made, results->name[r], describe_result(owner, value));
+            json_object_set_new(made, results->name[r],
+                                describe_result(scratch, value, node->slots[r].bytes));
         if (r > 0 && value && results->value[0] && wf_type(value) == WF_TABLE &&
             wf_type(results->value[0]) == WF_TABLE)
             add_subspaces(subspaces, results->value[0], value);
     }
-    return wf_json_own(owner, json_pack("{so so so so so}", "notes", wf_json_texts(journal->notes),
-                                        "findings", wf_json_texts(journal->findings), "invoked",
-                                        wf_json_texts(journal->invoked), "results", made,
-                                        "subspaces", subspaces));
+    return wf_json_own(node,
+                       json_pack("{so so so so so so*}", "notes", wf_json_texts(journal->notes),
+                                 "findings", wf_json_texts(journal->findings), "invoked",
+                                 wf_json_texts(journal->invoked), "results", made, "subspaces",
+                                 subspaces, "table", describe_written(written)));
 }

@@ -91,7 +91,8 @@ static void compare_inputs(WfComparison *comparison, size_t base, size_t run)
 static const char *stem_of(const void *owner, const json_t *output)
 {
     const char *name = wf_json_get(output, "name");
-    return wf_text_n(owner, name, (size_t)(strrchr(name, '.') - name));
+    const char *dot = strrchr(name, '.');
+    return dot ? wf_text_n(owner, name, (size_t)(dot - name)) : name;
 }
 
 /* A row goes by its id; in a table without ids, by its leading text cells. */
@@ -145,34 +146,62 @@ static void apply(WfComparison *comparison, size_t run, const char *operation, c
     }
 }
 
-static bool compare_file(WfCall *call, WfComparison *comparison, size_t base, const json_t *output)
+/* NULL, with a note, if it cannot be read back. */
+static const WfTable *read_back(const void *owner, WfComparison *comparison, size_t run,
+                                const char *name)
 {
-    const char *name = wf_json_get(output, "name"), *stem = stem_of(call, output);
+    const WfComparand *from = &comparison->runs[run];
+    const json_t *output = wf_record_find(from->record, "outputs", name);
+    WfCall *call = wf_call_new(owner);
+    const WfTable *table = output ? wf_published_read(call, from->folder, output) : NULL;
+    if (from->record && !table)
+        note(comparison, run,
+             output ? wf_format(call, "%s not compared: %s", name, call->journal->failure)
+                    : wf_format(call, "has no %s", name));
+    return table;
+}
+
+static void compare_file(WfComparison *comparison, size_t base, const json_t *output,
+                         const char *stem)
+{
+    const char *name = wf_json_get(output, "name");
     size_t statistics =
         count_role(output, "statistic") *
         (size_t)json_integer_value(json_object_get(json_object_get(output, "table"), "rows"));
     bool small = statistics > 0 && statistics <= MOST_SIDE_BY_SIDE;
     if (!small && !count_role(output, "embedding") && !count_role(output, "class"))
-        return true;
-    const WfTable *first = wf_published_read(call, comparison->runs[base].folder, output);
+        return;
+    g_autoptr(WfOwner) scratch = wf_owner_new();
+    const WfTable *first = read_back(scratch, comparison, base, name);
     for (size_t run = base; first && run < comparison->table->rows; run++) {
-        const WfComparand *other = &comparison->runs[run];
-        const json_t *theirs = wf_record_find(other->record, "outputs", name);
-        if (other->record && !theirs)
-            note(comparison, run, wf_format(call, "has no %s", name));
-        WfCall *own = wf_call_within(call, call);
-        const WfTable *table = run == base ? first
-                               : theirs    ? wf_published_read(own, other->folder, theirs)
-                                           : NULL;
+        g_autoptr(WfOwner) own = wf_owner_new();
+        const WfTable *table = run == base ? first : read_back(own, comparison, run, name);
         for (size_t k = 0; table && k < G_N_ELEMENTS(COMPARISONS); k++)
             if (count_role(output, COMPARISONS[k].role) &&
                 *wf_json_get(json_object_get(output, "table"), "id"))
                 apply(comparison, run, COMPARISONS[k].operation, stem, first, table, run == base);
         if (table && small && table->rows <= MOST_SIDE_BY_SIDE)
             set_side_by_side(comparison, run, stem, table);
-        wf_release(call, own);
     }
-    return !wf_failed(call);
+}
+
+/* A table that is written in several formats is compared once, as delimited text if it can be. */
+static void compare_files(WfCall *call, WfComparison *comparison, size_t base)
+{
+    const json_t *outputs = json_object_get(comparison->runs[base].record, "outputs");
+    json_auto_t *by_stem = json_object();
+    for (int delimited = 1; delimited >= 0; delimited--)
+        for (size_t i = 0; i < json_array_size(outputs); i++) {
+            const json_t *output = json_array_get(outputs, i);
+            const char *name = wf_json_get(output, "name"), *stem = stem_of(call, output);
+            json_t *table = json_object_get(output, "table"),
+                   *namesake = json_object_get(by_stem, stem);
+            if (!table || wf_published_is_delimited(name) != delimited ||
+                json_equal(table, namesake))
+                continue;
+            json_object_set(by_stem, stem, table);
+            compare_file(comparison, base, output, namesake ? name : stem);
+        }
 }
 
 const WfComparison *wf_compare(WfCall *call, const WfComparand *runs, size_t count)
@@ -194,12 +223,7 @@ const WfComparison *wf_compare(WfCall *call, const WfComparand *runs, size_t cou
         if (runs[run].record)
             compare_inputs(comparison, base, run);
     }
-    const json_t *outputs = base < count ? json_object_get(runs[base].record, "outputs") : NULL;
-    for (size_t i = 0; i < json_array_size(outputs); i++) {
-        const json_t *output = json_array_get(outputs, i);
-        if (wf_published_is_table(wf_json_get(output, "name")) &&
-            !compare_file(call, comparison, base, output))
-            return NULL;
-    }
+    if (base < count)
+        compare_files(call, comparison, base);
     return comparison;
 }

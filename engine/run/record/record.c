@@ -111,6 +111,27 @@ json_t *wf_record_add_output(json_t *record, const char *folder, const char *nam
     return output;
 }
 
+bool wf_record_matches(const json_t *entry, const char *path)
+{
+    g_autoptr(WfOwner) scratch = wf_owner_new();
+    return g_strcmp0(wf_digest_file(scratch, path).sha256, wf_json_get(entry, "sha256")) == 0;
+}
+
+bool wf_record_check_outputs(WfCall *call, const json_t *record, const char *folder)
+{
+    const json_t *outputs = json_object_get(record, "outputs");
+    for (size_t i = 0; i < json_array_size(outputs); i++) {
+        const char *path =
+            wf_format(call, "%s/%s", folder, wf_json_get(json_array_get(outputs, i), "name"));
+        if (!wf_record_matches(json_array_get(outputs, i), path))
+            return wf_fail(call, "%s %s", path,
+                           g_file_test(path, G_FILE_TEST_EXISTS)
+                               ? "has changed since the run wrote it"
+                               : "is missing");
+    }
+    return true;
+}
+
 json_t *wf_record_course(Job *job, const Course *course, const char *published)
 {
     const WfWorkflow *workflow = course->variant->workflow;

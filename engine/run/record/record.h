@@ -17,6 +17,12 @@ json_t *wf_record_course(Job *job, const Course *course, const char *published);
 /* Lists a file of the folder among the record's outputs, and returns its entry. */
 json_t *wf_record_add_output(json_t *record, const char *folder, const char *name);
 
+/* Whether the file has the digest of one of a record's inputs or outputs. */
+bool wf_record_matches(const json_t *entry, const char *path);
+
+/* Fails if an output is missing from the folder, or has been changed. */
+bool wf_record_check_outputs(WfCall *call, const json_t *record, const char *folder);
+
 bool wf_record_write(WfCall *call, const json_t *record, const char *folder);
 
 /* NULL after wf_fail. Its outputs and variants are sure to have plain names. */

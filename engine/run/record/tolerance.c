@@ -136,7 +136,7 @@ bool wf_outputs_agree(WfCall *call, const json_t *record, const json_t *output, 
                       const char *other_folder)
 {
     const char *name = wf_json_get(output, "name");
-    if (wf_published_is_table(name)) {
+    if (wf_published_is_delimited(name)) {
         const WfTable *published = wf_published_read(call, folder, output);
         return tables_agree(call, record, published, wf_published_read(call, other_folder, output));
     }

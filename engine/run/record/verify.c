@@ -6,26 +6,6 @@
 #include "run/folder.h"
 #include "run/record/tolerance.h"
 
-static bool has_digest(WfCall *call, const char *path, const json_t *entry)
-{
-    return g_strcmp0(wf_digest_file(call, path).sha256, wf_json_get(entry, "sha256")) == 0;
-}
-
-static bool check_published(WfCall *call, const char *folder, const json_t *record)
-{
-    const json_t *outputs = json_object_get(record, "outputs");
-    for (size_t i = 0; i < json_array_size(outputs); i++) {
-        const char *path =
-            wf_format(call, "%s/%s", folder, wf_json_get(json_array_get(outputs, i), "name"));
-        if (!has_digest(call, path, json_array_get(outputs, i)))
-            return wf_fail(call, "%s %s", path,
-                           g_file_test(path, G_FILE_TEST_EXISTS)
-                               ? "has changed since the run wrote it"
-                               : "is missing");
-    }
-    return true;
-}
-
 static const char *moved_to(WfOverrides moved, const char *parameter)
 {
     for (size_t i = 0; i < moved.count; i++)
@@ -42,6 +22,8 @@ static bool find_inputs(WfCall *call, WfProblems *problems, const char *folder,
     for (size_t i = 0; i < json_array_size(inputs); i++) {
         const json_t *input = json_array_get(inputs, i);
         const char *parameter = wf_json_get(input, "parameter"), *was = wf_json_get(input, "path");
+        if (!wf_name_is_valid(parameter))
+            return wf_fail(call, "%s: the record names no parameter for the input %s", folder, was);
         bool companion = json_is_true(json_object_get(input, "companion"));
         if (companion && path && strrchr(path, '.') && strrchr(was, '.'))
             path = wf_format(call, "%.*s%s", (int)(strrchr(path, '.') - path), path,
@@ -52,7 +34,7 @@ static bool find_inputs(WfCall *call, WfProblems *problems, const char *folder,
         if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
             return wf_fail(call, "the input %s is not there; say where it is with --set %s=FILE",
                            path ? path : was, parameter);
-        if (!has_digest(call, path, input))
+        if (!wf_record_matches(input, path))
             return wf_fail(call, "the input %s differs from the file that the run read", path);
         if (!companion)
             wf_overrides_add(problems, found, "--set", wf_format(call, "%s=%s", parameter, path));
@@ -99,24 +81,48 @@ static bool same_build(const json_t *then, const json_t *now)
                   wf_json_get(json_object_get(now, "platform"), "blas_core")) == 0;
 }
 
-static bool compare_results(WfCall *call, const char *folder, const json_t *then, const char *fresh)
+static void announce(WfCall *call, const char *folder, size_t identical, size_t close,
+                     WfTexts pictures)
+{
+    printf("%s is verified", folder);
+    if (pictures.count)
+        printf(" but for %s, which another build draws differently", wf_list(call, pictures, 8));
+    if (close)
+        printf(". The build or processor differs: %s the same bytes, and %zu within %g.\n",
+               wf_counted(call, identical, "output"), close, WF_TOLERANCE);
+    else
+        printf(": %s, byte for byte.\n", wf_counted(call, identical, "output"));
+}
+
+static bool compare_results(WfCall *call, const char *folder, const json_t *then, const char *fresh,
+                            bool with_pictures)
 {
     const json_t *now = wf_record_read(call, fresh), *outputs = json_object_get(then, "outputs");
-    bool exact = now && same_build(then, now);
+    if (!now)
+        return false;
+    bool exact = same_build(then, now);
     size_t identical = 0, close = 0;
-    for (size_t i = 0; now && i < json_array_size(outputs); i++) {
+    WfTexts pictures = {0};
+    for (size_t i = 0; i < json_array_size(outputs); i++) {
         const json_t *output = json_array_get(outputs, i);
         const char *name = wf_json_get(output, "name");
-        if (!wf_record_find(then, "steps", name))
+        const json_t *again = wf_record_find(now, "outputs", name);
+        bool picture = json_is_true(json_object_get(again, "figure"));
+        if (g_strv_contains(WF_NAMES(WF_REPORT_FILE, WF_PINNED_FILE), name) ||
+            (picture && !with_pictures))
             continue;
+        if (!again)
+            return wf_fail(call, "the pinned workflow does not write %s", name);
         WfCall *own = wf_call_new(call);
-        if (strcmp(wf_json_get(output, "sha256"),
-                   wf_json_get(wf_record_find(now, "outputs", name), "sha256")) == 0)
+        if (strcmp(wf_json_get(output, "sha256"), wf_json_get(again, "sha256")) == 0)
             identical++;
-        else if (json_is_true(json_object_get(output, "figure")))
-            printf("%s is drawn a little differently here; pictures depend on fonts, and are not "
-                   "compared.\n",
-                   name);
+        else if (picture && exact)
+            return wf_fail(call,
+                           "the picture %s differs; if the fonts here are not those of the run, "
+                           "check the rest with --no-pictures",
+                           name);
+        else if (picture)
+            wf_texts_add(call, &pictures, name);
         else if (!exact && wf_outputs_agree(own, then, output, folder, fresh))
             close++;
         else
@@ -125,21 +131,15 @@ static bool compare_results(WfCall *call, const char *folder, const json_t *then
                            exact ? "" : ": ", exact ? "" : own->journal->failure);
         wf_release(call, own);
     }
-    if (now && close)
-        printf("%s is verified. The build or processor differs: %s the same bytes, and %zu within "
-               "%g.\n",
-               folder, wf_counted(call, identical, "output"), close, WF_TOLERANCE);
-    else if (now)
-        printf("%s is verified: %s, byte for byte.\n", folder,
-               wf_counted(call, identical, "output"));
-    return now != NULL;
+    announce(call, folder, identical, close, pictures);
+    return true;
 }
 
-static bool rerun(WfCall *call, const char *folder, const json_t *record, WfOverrides moved)
+static bool rerun(WfCall *call, const char *folder, const json_t *record, const WfVerifying *how)
 {
     WfProblems *problems = WF_NEW(call, WfProblems, 1);
     WfLoading loading = {.report = true};
-    if (!find_inputs(call, problems, folder, record, moved, &loading.overrides))
+    if (!find_inputs(call, problems, folder, record, how->moved, &loading.overrides))
         return false;
     const WfDocument *document =
         wf_document_open(problems, wf_format(call, "%s/" WF_PINNED_FILE, folder));
@@ -153,24 +153,24 @@ static bool rerun(WfCall *call, const char *folder, const json_t *record, WfOver
     if (!fresh ||
         wf_run(variant, 1, &(WfRunOptions){.out = fresh, .no_cache = true, .quiet = true}))
         return wf_fail(call, "the rerun of %s failed", folder);
-    return compare_results(call, folder, record, fresh);
+    return compare_results(call, folder, record, fresh, how->pictures);
 }
 
-bool wf_verify(WfCall *call, const char *folder, WfOverrides moved)
+bool wf_verify(WfCall *call, const char *folder, const WfVerifying *how)
 {
     const json_t *record = wf_record_read(call, folder),
                  *variants = json_object_get(record, "variants");
-    if (!record || !check_published(call, folder, record))
+    if (!record || !wf_record_check_outputs(call, record, folder))
         return false;
     for (size_t v = 0; v < json_array_size(variants); v++) {
         const json_t *variant = json_array_get(variants, v);
         const char *inner = wf_format(call, "%s/%s", folder, wf_json_get(variant, "folder"));
         WfCall *own = wf_call_within(call, call);
         const json_t *theirs = *wf_json_get(variant, "failure") ? NULL : wf_record_read(own, inner);
-        if (wf_failed(call) ||
-            (theirs && !(check_published(own, inner, theirs) && rerun(own, inner, theirs, moved))))
+        if (wf_failed(call) || (theirs && !(wf_record_check_outputs(own, theirs, inner) &&
+                                            rerun(own, inner, theirs, how))))
             return false;
         wf_release(call, own);
     }
-    return variants || rerun(call, folder, record, moved);
+    return variants || rerun(call, folder, record, how);
 }

@@ -1,8 +1,11 @@
 #pragma once
 
-#include "run/record/record.h"
+#include "workflow/workflow.h"
 
-/* Reruns the folder's pinned workflow without the cache and compares the results. `moved` says
- * where inputs are now, by parameter. False, with the first difference in wf_fail, unless they
- * agree. */
-bool wf_verify(WfCall *call, const char *folder, WfOverrides moved);
+typedef struct {
+    WfOverrides moved; /* where inputs are now, by their parameters in the pinned workflow */
+    bool pictures;
+} WfVerifying;
+
+/* Prints what it found. False after wf_fail. */
+bool wf_verify(WfCall *call, const char *folder, const WfVerifying *how);

@@ -89,20 +89,7 @@ static WfTexts arrays_of(const WfCluster *cluster)
 /* Each job runs one course, so it holds only that course's files. */
 static size_t memory_request(const Job *job)
 {
-    size_t most = 0;
-    for (const Course *c = job->courses; c < job->courses + job->course_count; c++) {
-        g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
-        g_autoptr(GPtrArray) nodes = g_ptr_array_new();
-        for (size_t i = 0; !c->finished && i < c->variant->workflow->count; i++) {
-            if (c->nodes[i])
-                g_ptr_array_add(nodes, c->nodes[i]);
-            for (size_t f = 0; c->nodes[i] && f < c->nodes[i]->file_count; f++)
-                g_hash_table_add(files, (void *)c->nodes[i]->files[f]);
-        }
-        Job alone = {.files = files, .node_count = nodes->len, .nodes = (Node **)nodes->pdata};
-        most = wf_max(most, wf_job_estimate(&alone));
-    }
-    return MEMORY_BASE + MEMORY_FACTOR * most;
+    return MEMORY_BASE + MEMORY_FACTOR * wf_job_estimate(job);
 }
 
 static bool submit_arrays(WfCluster *cluster, const char *folder, json_t *tasks)
