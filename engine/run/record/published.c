@@ -54,8 +54,10 @@ static size_t delimited_cells(WfCall *call, const char *path, WfTexts *cells)
 {
     g_autoptr(GError) error = NULL;
     char *contents = NULL;
-    if (!g_file_get_contents(path, &contents, NULL, &error))
-        return wf_fail(call, "%s", error->message);
+    if (!g_file_get_contents(path, &contents, NULL, &error)) {
+        wf_fail(call, "%s", error->message);
+        return 0;
+    }
     wf_defer(call, g_free, contents);
     size_t width = 0;
     char separator = g_str_has_suffix(path, ".tsv") ? '\t' : ',';
