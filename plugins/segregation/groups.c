@@ -138,6 +138,7 @@ WF_VECTORISED static double absolute_differences(size_t areas, Group y, Group x)
     double lane[LANES] = {0};
     size_t i = 0;
     for (; i + LANES <= areas; i += LANES)
+#pragma GCC unroll 4
         for (size_t k = 0; k < LANES; k++)
             lane[k] += fabs(cross_difference(y, x, i + k));
     for (; i < areas; i++)
