@@ -1,9 +1,11 @@
+#include <string.h>
+
 #include "agreement.h"
 
 enum { STOP, DROP, IDS_NAMED = 10, WIDEST_GRID = 100 };
 
 typedef struct {
-    const WfTable *a, *b;
+    const WfValue *a, *b;
     WfTexts a_columns, b_columns;
     int unmatched;
     bool quiet;
@@ -138,56 +140,60 @@ static WfTable *moved_table(WfCall *call, const WfKeys *keys, const Comparison *
 }
 
 /* The areas of a that b has too. */
-static const WfKeys *common_areas(WfCall *call, const Args *a)
+static const WfKeys *common_areas(WfCall *call, const WfKeys *a, const WfKeys *b, int unmatched)
 {
-    const uint32_t *match = a->unmatched == STOP
-                                ? wf_keys_require(call, a->a->keys, a->b->keys, "b")
-                                : wf_keys_match(call, a->a->keys, a->b->keys);
+    const uint32_t *match =
+        unmatched == STOP ? wf_keys_require(call, a, b, "b") : wf_keys_match(call, a, b);
     if (!match)
         return NULL;
-    WfTexts lost = wf_keys_unmatched(call, a->a->keys, match);
+    WfTexts lost = wf_keys_unmatched(call, a, match);
     if (lost.count)
         wf_note(call, "left out %s with no match in b: %s", wf_counted(call, lost.count, "area"),
                 wf_list(call, lost, IDS_NAMED));
-    uint32_t *rows = WF_NEW(call, uint32_t, a->a->rows), count = 0;
-    for (uint32_t i = 0; i < a->a->rows; i++)
+    uint32_t *rows = WF_NEW(call, uint32_t, a->count), count = 0;
+    for (uint32_t i = 0; i < a->count; i++)
         if (match[i] != WF_NO_ROW)
             rows[count++] = i;
     if (count == 0)
         wf_fail(call, "a and b have no area in common");
-    else if (count < a->b->rows)
+    else if (count < b->count)
         wf_note(call, "left out %s of b with no match in a",
-                wf_counted(call, a->b->rows - count, "area"));
-    return count ? wf_keys_subset(call, a->a->keys, count, rows) : NULL;
+                wf_counted(call, b->count - count, "area"));
+    return count ? wf_keys_subset(call, a, count, rows) : NULL;
 }
 
-/* A column to compare, and then its classes. */
-typedef struct {
-    const char *const *codes;
-    const uint32_t *row; /* of each common area */
-    WfClasses *classes;
-} Column;
-
-static void number_codes(void *context, WfRange range)
+/* What wf_classes_add_codes would make of a level's codes, without looking each one up. */
+static const WfLevel *renumbered(WfCall *call, const WfLevel *from, const uint32_t *row,
+                                 const WfKeys *areas)
 {
-    const Column *column = (const Column *)context + range.begin;
-    const char **chosen = WF_NEW(column->classes, const char *, column->classes->rows);
-    for (size_t i = 0; i < column->classes->rows; i++)
-        chosen[i] = column->codes[column->row[i]];
-    wf_classes_add_codes(column->classes, "class", chosen);
-    wf_release(column->classes, chosen);
+    const char **used = WF_NEW(call, const char *, from->count);
+    for (size_t i = 0; i < areas->count; i++)
+        if (from->of[row[i]] != WF_NO_CLASS)
+            used[from->of[row[i]]] = from->code[from->of[row[i]]];
+    WfClasses *of_classes = wf_classes_new(call, wf_keys_numbered(call, NULL, from->count));
+    WfLevel *level = wf_classes_add_codes(of_classes, from->name, used);
+    uint32_t *of = WF_NEW(call, uint32_t, areas->count);
+    for (size_t i = 0; i < areas->count; i++)
+        of[i] = from->of[row[i]] == WF_NO_CLASS ? WF_NO_CLASS : level->of[from->of[row[i]]];
+    level->of = of;
+    return level;
 }
 
-/* The classes of the common areas in each of the first columns named. */
-static const Column *read_columns(WfCall *call, const WfTable *table, WfTexts names, size_t depth,
-                                  const WfKeys *areas)
+static const WfLevel *level_of(WfCall *call, const void *value, const WfTable *table,
+                               const char *name, const WfKeys *areas)
 {
     const uint32_t *row = wf_keys_match(call, areas, table->keys);
-    Column *columns = WF_NEW(call, Column, depth);
-    for (size_t l = 0; l < depth; l++)
-        columns[l] =
-            (Column){wf_table_text(call, table, names.item[l]), row, wf_classes_new(call, areas)};
-    return !wf_failed(call) && wf_parallel(call, depth, 1, number_codes, columns) ? columns : NULL;
+    const WfClasses *classes = value;
+    for (size_t l = 0; wf_type(value) == WF_CLASSES && l < classes->depth; l++)
+        if (strcmp(classes->levels[l].name, name) == 0)
+            return renumbered(call, &classes->levels[l], row, areas);
+    const char *const *codes = wf_table_text(call, table, name);
+    if (!codes)
+        return NULL;
+    const char **chosen = WF_NEW(call, const char *, areas->count);
+    for (size_t i = 0; i < areas->count; i++)
+        chosen[i] = codes[row[i]];
+    return wf_classes_add_codes(wf_classes_new(call, areas), name, chosen);
 }
 
 static WfTexts class_columns(WfCall *call, const WfTable *table, WfTexts named, const char *side)
@@ -204,12 +210,15 @@ static WfTexts class_columns(WfCall *call, const WfTable *table, WfTexts named, 
 static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
-    WfTexts left = class_columns(call, a->a, a->a_columns, "a"), right = a->b_columns;
+    const WfTable *of_a = wf_convert(call, a->a, WF_TABLE),
+                  *of_b = wf_convert(call, a->b, WF_TABLE);
+    WfTexts left = class_columns(call, of_a, a->a_columns, "a"), right = a->b_columns;
     bool same_names = !right.count;
     for (size_t l = 0; l < left.count; l++)
-        same_names &= wf_table_find(a->b, left.item[l]) != NULL;
-    right = same_names ? left : class_columns(call, a->b, right, "b");
-    const WfKeys *areas = wf_failed(call) ? NULL : common_areas(call, a);
+        same_names &= wf_table_find(of_b, left.item[l]) != NULL;
+    right = same_names ? left : class_columns(call, of_b, right, "b");
+    const WfKeys *areas =
+        wf_failed(call) ? NULL : common_areas(call, of_a->keys, of_b->keys, a->unmatched);
     if (!areas)
         return false;
     if (left.count != right.count)
@@ -217,13 +226,13 @@ static bool run(WfCall *call, const void *args, void *results)
                 wf_counted(call, left.count, "level"), right.count,
                 wf_min(left.count, right.count));
     size_t depth = left.count = wf_min(left.count, right.count);
-    const Column *of_a = read_columns(call, a->a, left, depth, areas);
-    const Column *of_b = read_columns(call, a->b, right, depth, areas);
-    if (!of_a || !of_b)
-        return false;
     Comparison *all = WF_NEW(call, Comparison, depth);
     for (size_t l = 0; l < depth; l++) {
-        all[l] = (Comparison){left.item[l], {of_a[l].classes->levels}, {of_b[l].classes->levels}};
+        all[l] = (Comparison){left.item[l],
+                              {level_of(call, a->a, of_a, left.item[l], areas)},
+                              {level_of(call, a->b, of_b, right.item[l], areas)}};
+        if (!all[l].a.level || !all[l].b.level)
+            return false;
         measure_agreement(call, &all[l], areas->count);
         if (!a->quiet)
             wf_finding(call, "%s: adjusted Rand index %.3f; %s of %s moved", all[l].name,
@@ -249,8 +258,11 @@ const WfOp compare_classes = {
     .citation = "Hubert and Arabie (1985)",
     .example = "types: {use: cluster.kmeans, data: scaled, k: 4, starts: 5}\n"
                "agreement: {use: compare.classes, a: types, b: areas, b_columns: [district]}",
-    WF_ARGS(Args, WF_PORT(Args, a, "Classes, or a table with columns of them."),
-            WF_PORT(Args, b, "The others. It may hold further areas."),
+    WF_ARGS(Args,
+            WF_PORT(Args, a, "Classes, or a table with columns of them.",
+                    WF_ACCEPTS(WF_TABLE | WF_CLASSES)),
+            WF_PORT(Args, b, "The others. It may hold further areas.",
+                    WF_ACCEPTS(WF_TABLE | WF_CLASSES)),
             WF_PARAM(Args, a_columns, "The columns of a. By default, its classes.", WF_OPTIONAL),
             WF_PARAM(Args, b_columns,
                      "Those of b, in step. By default, those of the same names, or its classes.",
