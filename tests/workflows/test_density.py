@@ -138,6 +138,24 @@ def peer_points():
     return np.vstack([rng.normal(centre, spread, (size, 2)) for centre, spread, size in shapes])
 
 
+@pytest.mark.parametrize("grain", [1, 1000])
+def test_lists_and_the_tree_agree_on_many_touching_blobs(wardflow, grain):
+    rng = np.random.default_rng(grain)
+    blob = rng.integers(0, 80, 6000)
+    x = rng.normal(0, 12, (80, 4))[blob] + rng.uniform(1, 3, (80, 1))[blob] * rng.normal(
+        size=(6000, 4)
+    )
+    x = (grain * x).round()
+    wide = np.tile(x / 2, 4)  # exactly the same distances
+    assert clusters(wardflow, wide) == clusters(wardflow, x)
+
+
+def test_lists_and_the_tree_agree_on_large_basins(wardflow):
+    x = np.random.default_rng(1).normal(0, 1000, (9000, 4)).round()
+    x[:, 0] += np.repeat([0, 4500, 30_000], 3000)
+    assert clusters(wardflow, np.tile(x / 2, 4)) == clusters(wardflow, x)
+
+
 def test_dbscan_equals_scikit_learns(wardflow):
     found = clusters(wardflow, peer_points(), method="dbscan", eps=0.9, min_points=4)
     cores = "".join(".c"[kind == "core"] for kind in found["kind"])
