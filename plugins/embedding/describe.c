@@ -18,16 +18,21 @@ typedef struct {
 } Entry;
 
 /* Appends a vector's highest positive correlations, or its lowest negative ones. */
-static size_t add_side(WfCall *call, const Args *a, const WfColumn *vector, bool most,
-                       Entry *entries)
+static size_t add_side(const Args *a, const WfColumn *vector, bool most, Entry *entries)
 {
-    size_t n = a->correlations->rows, count = 0;
-    double *key = WF_NEW(call, double, n);
-    for (size_t j = 0; j < n; j++)
-        key[j] = isnan(vector->numbers[j]) ? 0 : most ? -vector->numbers[j] : vector->numbers[j];
-    const uint32_t *order = wf_order(call, key, n);
-    for (; count < wf_min((size_t)a->count, n) && key[order[count]] < 0; count++)
-        entries[count] = (Entry){vector, order[count], most};
+    const double *r = vector->numbers;
+    double sign = most ? 1 : -1, least = 0;
+    size_t count = 0, room = (size_t)a->count;
+    for (uint32_t j = 0; j < a->correlations->rows; j++) {
+        if (!(sign * r[j] > least))
+            continue;
+        count += count < room;
+        size_t at = count - 1;
+        for (; at > 0 && sign * r[entries[at - 1].variable] < sign * r[j]; at--)
+            entries[at] = entries[at - 1];
+        entries[at] = (Entry){vector, j, most};
+        least = count < room ? 0 : sign * r[entries[count - 1].variable];
+    }
     return count;
 }
 
@@ -36,11 +41,11 @@ static bool run(WfCall *call, const void *args, void *results)
     const Args *a = args;
     const WfTable *given = a->correlations;
     const WfColumn *labels = wf_table_find(given, "label");
-    Entry *entries = WF_NEW(call, Entry, given->width * given->rows);
+    Entry *entries = WF_NEW(call, Entry, given->width * wf_min(given->rows, 2 * (size_t)a->count));
     size_t count = 0;
     for (const WfColumn *c = given->columns; c < given->columns + given->width; c++)
         for (int side = 0; c->numbers && side < 2; side++)
-            count += add_side(call, a, c, side == 0, entries + count);
+            count += add_side(a, c, side == 0, entries + count);
 
     WfTable *table = wf_table_new(call, wf_keys_numbered(call, NULL, count));
     wf_keep(table, given);
@@ -74,7 +79,7 @@ const WfOp embedding_describe = {
     .example = "r: {use: embedding.correlate, data: census, vectors: spectrum}\n"
                "meaning: {use: embedding.describe, correlations: r}",
     WF_ARGS(Args, WF_PORT(Args, correlations, "From embedding.correlate."),
-            WF_PARAM(Args, count, "Variables on each side.", WF_DEFAULT("5"), WF_AT_LEAST(1))),
+            WF_PARAM(Args, count, "Variables on each side.", WF_DEFAULT("5"), WF_AT_LEAST(1), WF_AT_MOST(1000))),
     WF_RESULTS(Results,
                WF_RESULT(Results, extremes, "vector, side, variable, label, correlation.")),
     .run = run,

@@ -1,19 +1,24 @@
 """Maps beside GeoPandas, charts beside Matplotlib, and what the report costs."""
 
 import subprocess
+from functools import partial
 
 import geopandas
+import hdbscan
 import inputs
 import numpy as np
 import polars as pl
-from harness import DATA, ROOT, SCRATCH, Row, job, made, timed, wardflow
+from harness import DATA, ROOT, SCRATCH, Row, growth, job, made, timed, wardflow
 from matplotlib.colors import BoundaryNorm, ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.image import imread
+from scipy.cluster import hierarchy
 
 NATION = DATA / "ew-2011-oa" / "boundaries.geojson.gz"
 ETHNICITIES = DATA / "mlid" / "ethnicities.csv.gz"
-PALE, DARK = "#edf8b1", "#0c2c84"
+PALE, DARK, BLUE = "#edf8b1", "#0c2c84", "#0072b2"
+READ = "data: {use: read.table, path: $data}"
+FORMATS = ("png", "svg", "pdf")
 
 MAP = """
 wardflow: 1
@@ -22,16 +27,7 @@ steps:
   data: {use: read.table, path: $data, id: OA}
   shapes: {use: read.shapes, path: $boundaries, id: OA11CD}
   map: {use: figure.map, shapes: shapes, data: data, columns: WhiteBrit, steps: 2}
-outputs: {map.png: map}
-"""
-
-SCATTER = """
-wardflow: 1
-params: {data: {type: file}}
-steps:
-  data: {use: read.table, path: $data, id: OA}
-  cloud: {use: figure.scatter, data: data, x: Persons, y: WhiteBrit}
-outputs: {cloud.png: cloud}
+outputs: {map.%s: map}
 """
 
 
@@ -41,9 +37,9 @@ def workflow(text):
     return SCRATCH / "figure.yaml"
 
 
-def canvas_like(path):
+def inches(path):
     height, width, _ = imread(path).shape
-    return Figure(figsize=(width / 200, height / 200), dpi=200)
+    return width / 200, height / 200
 
 
 def dark_share(path):
@@ -53,8 +49,8 @@ def dark_share(path):
     return (image[land][:, 0] < 0.45).mean()
 
 
-def map_rows(name, data, boundaries, target):
-    ours = wardflow(workflow(MAP), data=data, boundaries=boundaries)
+def map_rows(name, data, boundaries, target, more_formats=()):
+    ours = wardflow(workflow(MAP % "png"), data=data, boundaries=boundaries)
 
     def read():
         source = f"/vsigzip/{boundaries}" if boundaries.suffix == ".gz" else boundaries
@@ -63,13 +59,15 @@ def map_rows(name, data, boundaries, target):
         shapes["value"] = shapes["OA11CD"].map(dict(table.iter_rows()))
         return shapes
 
-    def draw():
-        figure = canvas_like(ours.out / "map.png")
+    size = inches(ours.out / "map.png")
+
+    def draw(extension="png"):
+        figure = Figure(size, 200)
         norm = BoundaryNorm(np.quantile(shapes["value"], [0, 0.5, 1]), 2)
         axes = figure.add_axes((0.02, 0.14, 0.96, 0.84))
         shapes.plot("value", ax=axes, cmap=ListedColormap([PALE, DARK]), norm=norm, linewidth=0)
         axes.set_axis_off()
-        figure.savefig(SCRATCH / "peer.png")
+        figure.savefig(SCRATCH / f"peer.{extension}")
 
     reading, shapes = timed(read)
     drawing, _ = timed(draw)
@@ -79,35 +77,174 @@ def map_rows(name, data, boundaries, target):
     )
     seconds = ours.step("map") + ours.step("map.png")
     yield Row(f"PNG of {name} (drawing alone)", seconds, "GeoPandas", drawing, target)
+    for extension in more_formats:
+        ours = wardflow(workflow(MAP % extension), data=data, boundaries=boundaries)
+        seconds = reading + timed(lambda extension=extension: draw(extension), 2)[0]
+        yield Row(f"{extension.upper()} of {name}", ours.seconds, "GeoPandas", seconds, target)
 
 
 @job("figure-map")
 def maps():
     bristol = DATA / "bristol"
     data, boundaries = bristol / "oa11_ethnicities.csv", bristol / "oa11_boundaries.geojson"
-    yield from map_rows("3,490 polygons", data, boundaries, None)
+    yield from map_rows("3,490 polygons", data, boundaries, 2, ("svg", "pdf"))
     yield from map_rows("181,408 polygons", ETHNICITIES, NATION, 5)
+
+
+def drawn(lines, formats, data, report=""):
+    """Times a workflow whose step `it` is a figure."""
+    outputs = ", ".join(f"it.{extension}: it" for extension in formats)
+    text = ["wardflow: 1", "params: {data: {type: file}}", f"outputs: {{{outputs}}}", report, "steps:"]
+    return wardflow(workflow("\n".join(text + [f"  {line}" for line in lines])), data=data)
+
+
+def save(plot, size, formats, **axes):
+    figure = Figure(size, 200)
+    plot(figure.add_subplot(**axes))
+    for extension in formats:
+        figure.savefig(SCRATCH / f"peer.{extension}", dpi=200 if extension == "png" else 300)
+
+
+def check_ink(run):
+    """Both pictures show marks, over much the same share of the page."""
+    ours, theirs = (
+        (imread(path)[..., :3].min(axis=2) < 0.8).mean()
+        for path in (run.out / "it.png", SCRATCH / "peer.png")
+    )
+    assert ours > 0.01
+    assert 0.25 < ours / theirs < 4, (ours, theirs)
+
+
+def cloud(axes, x, y):
+    axes.plot(x, y, ".", color=BLUE, markersize=1 if len(x) > 1e4 else 3, rasterized=len(x) > 2000)
 
 
 @job("figure-scatter")
 def scatter():
+    """The whole process, for each format."""
     columns = ["OA", "Persons", "WhiteBrit"]
-    data = made("cloud.csv", lambda path: pl.read_csv(ETHNICITIES, columns=columns).write_csv(path))
-    ours = wardflow(workflow(SCATTER), data=data)
+    nation = made("cloud.csv", lambda p: pl.read_csv(ETHNICITIES, columns=columns).write_csv(p))
+    for path in (DATA / "bristol" / "oa11_ethnicities.csv", nation):
+        lines = [
+            READ,
+            "it: {use: figure.scatter, data: data, x: Persons, y: WhiteBrit}",
+        ]
 
-    def peer():
-        table = pl.read_csv(data)
-        figure = canvas_like(ours.out / "cloud.png")
-        figure.subplots().plot(table["Persons"], table["WhiteBrit"], ".", markersize=1, alpha=0.3)
-        figure.savefig(SCRATCH / "peer.png")
+        def plot(axes, path=path):
+            cloud(axes, *pl.read_csv(path, columns=columns[1:]))
 
-    seconds, _ = timed(peer)
-    for path in (ours.out / "cloud.png", SCRATCH / "peer.png"):
-        image = imread(path)
-        assert 0.005 < (image[..., 2] - image[..., 0] > 0.1).mean() < 0.05
-    yield Row(
-        "Scatter plot of 181,408 points", ours.seconds, "Matplotlib", seconds, None, ours.megabytes
+        for extension in FORMATS:
+            run = drawn(lines, [extension], path)
+            seconds, _ = timed(partial(save, plot, (7, 4.9), [extension]))
+            if extension == "png":
+                check_ink(run)
+            name = f"{extension.upper()} scatter plot of {pl.read_csv(path).height:,} points"
+            yield Row(name, run.seconds, "Matplotlib", seconds, 2, run.megabytes)
+
+
+def bars(axes, labels, values):
+    axes.barh([str(label) for label in labels], values, color=BLUE)
+
+
+def extremes(axes, table):
+    ends = pl.concat([table.top_k(20, by="x"), table.bottom_k(20, by="x")])
+    bars(axes, ends["id"], ends["x"])
+
+
+def table_charts(table):
+    """Each operation's keys, and the same chart in Matplotlib."""
+    return {
+        "scatter": ("x: x, y: y", lambda axes: cloud(axes, table["x"], table["y"])),
+        "line": ("x: x, y: y", lambda axes: axes.plot(*table["x", "y"].sort("x"), color=BLUE)),
+        "histogram": ("columns: x, bins: 40", lambda axes: axes.hist(table["x"], 40, color=BLUE)),
+        "bar": ("columns: x, extremes: 20", lambda axes: extremes(axes, table)),
+        "heatmap": (
+            "columns: x",
+            lambda axes: axes.imshow(table["x"].to_numpy()[:, None], "YlGnBu", aspect="auto"),
+        ),
+    }
+
+
+def chart_row(name, run, plot, **axes):
+    """Our time includes opening the fonts, and the peer's does not."""
+    ours = sum(run.step(step) for step in ("it", *(f"it.{e}" for e in FORMATS)))
+    seconds, _ = timed(partial(save, plot, inches(run.out / "it.png"), FORMATS, **axes), 2)
+    check_ink(run)
+    return Row(f"{name} (drawing PNG, SVG and PDF)", ours, "Matplotlib", seconds, 2)
+
+
+@job("figure-charts")
+def charts():
+    nation = pl.read_csv(inputs.national_60())
+    nation = nation.select(id=pl.nth(0), x=pl.nth(1), y=pl.nth(2))
+    for table in (nation[::200], nation):
+        SCRATCH.mkdir(parents=True, exist_ok=True)
+        table.write_csv(SCRATCH / "chart.csv")
+        for use, (keys, plot) in table_charts(table).items():
+            lines = [READ, f"it: {{use: figure.{use}, data: data, {keys}}}"]
+            run = drawn(lines, FORMATS, SCRATCH / "chart.csv")
+            yield chart_row(f"figure.{use}, {table.height:,} rows", run, plot)
+
+
+@job("figure-summaries")
+def summaries():
+    """These charts show a few dozen marks of a result, however many areas it has."""
+    table = pl.read_csv(inputs.national_60())[::100, :21]
+    x = table[:, 1:].to_numpy()
+    table = table.with_columns(
+        ward=pl.int_range(pl.len()) // 10, a=pl.nth(1).round() + 1, b=pl.nth(2).round() + 1
     )
+    SCRATCH.mkdir(parents=True, exist_ok=True)
+    table.write_csv(SCRATCH / "chart.csv")
+    before = [
+        READ,
+        "x: {use: table.select, data: data, exclude: [ward, a, b]}",
+        "two: {use: table.select, data: data, columns: [%s, %s]}" % tuple(table.columns[1:3]),
+        "tree: {use: cluster.ward, data: x}",
+        "classes: {use: cluster.kmeans, data: x, k: 4, starts: 1}",
+        "profiles: {use: classes.profile, data: x, classes: classes}",
+        "elbow: {use: cluster.elbow, data: x, most: 6}",
+        "apart: {use: distance.euclidean, data: two}",
+        "clumps: {use: density.hdbscan, distance: apart, min_cluster_size: 20}",
+        "nested: {use: segregation.hierarchy, data: data, levels: [ward]}",
+        "fit: {use: segregation.multilevel, data: data, y: a, x: b, hierarchy: nested}",
+    ]
+    tree, means = hierarchy.ward(x), x[:, :10].mean(0)
+    condensed = hdbscan.HDBSCAN(20).fit(x[:, :2]).condensed_tree_
+    turn, wards = np.linspace(0, 2 * np.pi, 20), np.sort(x[:50, 0])
+    for use, keys, plot, axes in [
+        ("dendrogram", "tree: tree", lambda a: hierarchy.dendrogram(tree, 30, "lastp", ax=a), {}),
+        ("profile", "profiles: profiles", lambda a: bars(a, range(40), np.tile(means, 4)), {}),
+        ("radar", "profiles: profiles", lambda a: a.fill(turn, x[0], BLUE), {"polar": True}),
+        ("clustergram", "flows: elbow.flows", lambda a: a.plot(x[:6, :6], BLUE, lw=5), {}),
+        ("caterpillar", "intervals: fit.intervals", lambda a: a.errorbar(range(50), wards, 2), {}),
+        (
+            "condensed_tree",
+            "branches: clumps.branches, areas: clumps.areas",
+            lambda a: condensed.plot(axis=a, colorbar=False),
+            {},
+        ),
+    ]:
+        lines = [*before, f"it: {{use: figure.{use}, {keys}}}"]
+        run = drawn(lines, FORMATS, SCRATCH / "chart.csv")
+        yield chart_row(f"figure.{use}", run, plot, **axes)
+
+
+@job("growth/figure")
+def figure_growth():
+    def run(path):
+        x, y, z = pl.read_csv(path, n_rows=1).columns[1:4]
+        lines = [
+            READ,
+            f"it: {{use: figure.scatter, data: data, x: {x}, y: {y}, colour: {z}}}",
+            f"line: {{use: figure.line, data: data, x: {x}, y: {y}}}",
+            f"bins: {{use: figure.histogram, data: data, columns: {x}}}",
+            f"bars: {{use: figure.bar, data: data, columns: {x}, extremes: 5}}",
+            f"map: {{use: figure.map, data: data, coordinates: [{x}, {y}], columns: {z}}}",
+        ]
+        return drawn(lines, ["png"], path, "report: {All: [line, bins, bars, map]}")
+
+    yield growth("Five charts of 1,888,800 areas", run(inputs.national_60()), run(inputs.tenfold_60()))
 
 
 @job("report-cost")

@@ -1,13 +1,16 @@
-"""The diffusion map's variants: ranks, a locally scaled kernel, the eigensolver and transfer."""
+"""The diffusion map's variants: ranks, a locally scaled kernel, the eigensolver, transfer, and reading the vectors."""
 
 import numpy as np
 import polars as pl
-from harness import DATA, SCRATCH, Row, job, timed, wardflow
-from inputs import ID, national
+from harness import DATA, SCRATCH, Row, growth, job, timed, wardflow
+from inputs import ID, national, national_60, tenfold_60
 from rows.diffusion import SEARCH_SECONDS, peer_neighbours
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import eigsh
+from scipy.spatial import KDTree
 from scipy.stats import rankdata, zscore
+from sklearn.decomposition import PCA
 from sklearn.neighbors import NearestNeighbors
 
 BRISTOL = DATA / "bristol" / "oa21_counts.csv"
@@ -79,7 +82,7 @@ def ranks_bristol():
     run = wardflow("diffusion-map-ranks", "--no-report", data=BRISTOL)
     np.testing.assert_allclose(eigenvalues(run), expected, atol=1e-9)
     yield Row(
-        "Rank workflow, Bristol", run.seconds, "scikit-learn + SciPy", seconds, None, run.megabytes
+        "Rank workflow, Bristol", run.seconds, "scikit-learn + SciPy", seconds, 2, run.megabytes
     )
 
 
@@ -130,7 +133,7 @@ def eigenvectors():
         w = links("diffusion-map", path, read(path)[0])
         seconds, expected = timed(lambda w=w: peer_eigenvalues(w))
         np.testing.assert_allclose(found, expected, atol=1e-9)
-        yield Row(f"Ten eigenvectors (the step alone), {place}", ours, "SciPy eigsh", seconds)
+        yield Row(f"Ten eigenvectors (the step alone), {place}", ours, "SciPy eigsh", seconds, 2)
 
 
 @job("transfer")
@@ -158,4 +161,110 @@ def transfer():
             run.step("transfer"),
             "scikit-learn",
             seconds,
+            2,
         )
+
+
+READING = """
+wardflow: 1
+params: {data: {type: file}, by: {type: list}, region: {type: text}}
+steps:
+  data: {use: read.table, path: $data}
+  pca: {use: embedding.pca, data: data}
+  correlate: {use: embedding.correlate, data: data, vectors: pca}
+  orient: {use: embedding.orient, vectors: pca, data: data, by: $by}
+  describe: {use: embedding.describe, correlations: correlate}
+  lookup: {use: table.select, data: data, columns: $region, when: $region}
+  localise: {use: embedding.localise, vectors: pca, lookup: lookup, region: $region}
+  turned: {use: embedding.correlate, data: pca, vectors: orient}
+  plane: {use: table.select, data: pca, columns: [ev1, ev2]}
+  apart: {use: distance.euclidean, data: plane}
+  alike: {use: kernel.constant, distance: apart}
+  by_k: {use: degrees.by_k, similarity: alike, to: 10}
+outputs:
+  pca.csv: pca.values
+  correlate.csv: correlate
+  orient.csv: turned
+  describe.csv: describe
+  localise.csv: localise
+  by_k.csv: by_k
+"""
+
+
+def read_vectors(path, **region):
+    SCRATCH.mkdir(parents=True, exist_ok=True)
+    (SCRATCH / "reading.yaml").write_text(READING)
+    by = ",".join(pl.read_csv(path, n_rows=1).columns[1:4])
+    return wardflow(SCRATCH / "reading.yaml", "--no-report", data=path, by=by, **region)
+
+
+def pearson(x, v):
+    x, v = x - x.mean(0), v - v.mean(0)
+    with np.errstate(invalid="ignore"):
+        return x.T @ v / np.sqrt(np.outer(np.einsum("ij,ij->j", x, x), np.einsum("ij,ij->j", v, v)))
+
+
+def peer_orient(x, v):
+    turned = v[:, :3] * np.sign(np.diag(pearson(x[:, :3], v[:, :3])))
+    return np.sign(turned[0] / v[0, :3])
+
+
+def peer_describe(r):
+    order = np.sort(np.nan_to_num(r), axis=0)
+    ends = np.vstack([order[:-6:-1].clip(0), order[:5].clip(None, 0)]).T
+    return ends[ends != 0]
+
+
+def peer_localise(regions, v):
+    _, of = np.unique(regions, return_inverse=True)
+    squares = (v / np.linalg.norm(v, axis=0)).T ** 2
+    return np.concatenate([np.bincount(of, s * s) / np.bincount(of, s) for s in squares])
+
+
+def peer_components(points):
+    near, n = KDTree(points).query(points, K + 1, workers=-1)[1][:, 1:], len(points)
+    graphs = (
+        sparse.csr_array((np.ones(n * k), near[:, :k].ravel(), np.arange(n + 1) * k), (n, n))
+        for k in range(1, K + 1)
+    )
+    return [connected_components(graph, connection="weak")[0] for graph in graphs]
+
+
+@job("embedding")
+def embedding():
+    for path in (DATA / "liverpool" / "oa21_counts.csv.gz", national()):
+        yield from embedding_rows(path)
+
+
+def embedding_rows(path):
+    x = read(path)[1]
+    run = read_vectors(path, region=pl.read_csv(path, n_rows=1).columns[1])
+    pca = PCA(K, svd_solver="covariance_eigh")
+    v = np.asfortranarray(pca.fit_transform(x))
+    r = pearson(x, v)
+
+    def variances():
+        pca.fit_transform(x)
+        return pca.explained_variance_ * (1 - 1 / len(x))
+
+    for step, name, peer, column in [
+        ("embedding.pca", "scikit-learn", variances, "eigenvalue"),
+        ("embedding.correlate", "NumPy", lambda: pearson(x, v)[:, 1], "ev2"),
+        ("embedding.orient", "NumPy", lambda: peer_orient(x, v), None),
+        ("embedding.describe", "NumPy", lambda: peer_describe(r), "correlation"),
+        ("embedding.localise", "NumPy", lambda: peer_localise(x[:, 0], v), "lipr"),
+        ("degrees.by_k", "SciPy's components alone", lambda: peer_components(v[:, :2]), "components"),
+    ]:
+        short = step.partition(".")[2]
+        seconds, expected = timed(peer, 3)
+        table = pl.read_csv(run.out / f"{short}.csv", infer_schema_length=None)
+        found = table[column] if column else np.diag(table[:3, 1:4].to_numpy())
+        np.testing.assert_allclose(found, expected, rtol=1e-6, atol=1e-9)
+        size = "{:,} x {}".format(*x.shape)
+        yield Row(f"{step}, {size} (the step)", run.step(short), name, seconds, 2)
+
+
+@job("growth/embedding")
+def embedding_growth():
+    usual, tenfold = (read_vectors(path) for path in (national_60(), tenfold_60()))
+    yield growth("Components, their meanings and degrees, 1,888,800 x 60", usual, tenfold)
