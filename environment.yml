@@ -24,9 +24,11 @@ dependencies:
   - libsqlite
   - isa-l
   - cairo
-  - pango
+  - fontconfig
+  - fribidi
+  - harfbuzz
   - r-leaflet # only for its copy of Leaflet, which is built into the report
-  # Named by the pkg-config files of GLib, Cairo and Pango.
+  # Named by the pkg-config files of GLib, Cairo and HarfBuzz.
   - expat
   - xorg-xorgproto
   - zlib

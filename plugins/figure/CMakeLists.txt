@@ -1,11 +1,10 @@
-pkg_check_modules(PANGO REQUIRED IMPORTED_TARGET pangocairo cairo-pdf)
 pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET GLOBAL libisal)
 pkg_check_modules(GMODULE REQUIRED IMPORTED_TARGET gmodule-no-export-2.0)
 
 # Turning a drawing into the bytes of a file, which the report does too.
-add_library(figure_encode STATIC encode/deflate.c encode/png.c encode/svg.c)
+add_library(figure_encode STATIC encode/deflate.c encode/numbers.c encode/png.c encode/svg.c)
 target_include_directories(figure_encode PUBLIC encode)
-target_link_libraries(figure_encode PUBLIC wardflow PkgConfig::GLIB PRIVATE PkgConfig::ISAL)
+target_link_libraries(figure_encode PUBLIC wardflow PkgConfig::GLIB PRIVATE m PkgConfig::ISAL)
 set_target_properties(figure_encode PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
 wardflow_plugin(figure figure_encode PkgConfig::GMODULE ${CMAKE_DL_LIBS})

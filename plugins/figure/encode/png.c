@@ -11,7 +11,8 @@ enum { FILTER_UP = 2, TRUE_COLOUR = 2, WITH_ALPHA = 6, FRAMING = 128, BAND = 64,
 
 typedef struct {
     const uint32_t *pixels, *blank; /* the second is the row above the first */
-    size_t width, channels;
+    size_t width, depth; /* bytes for each pixel */
+    Channels channels;
     uint8_t *rows; /* zeros to begin with */
 } Job;
 
@@ -40,12 +41,15 @@ static uint32_t unmultiplied(uint32_t pixel)
     return plain;
 }
 
-static void put_change(uint8_t *out, uint32_t pixel, uint32_t above, size_t channels)
+static void put_change(uint8_t *out, uint32_t pixel, uint32_t above, Channels channels)
 {
-    if (channels == 4) {
+    if (channels == ALPHA || channels == COLOUR_AND_ALPHA)
+        out[channels == ALPHA ? 0 : 3] = (uint8_t)((pixel >> 24) - (above >> 24));
+    if (channels == ALPHA)
+        return;
+    if (channels != OPAQUE) {
         pixel = unmultiplied(pixel);
         above = unmultiplied(above);
-        out[3] = (uint8_t)((pixel >> 24) - (above >> 24));
     }
     out[0] = (uint8_t)((pixel >> 16) - (above >> 16));
     out[1] = (uint8_t)((pixel >> 8) - (above >> 8));
@@ -57,25 +61,32 @@ static void filter_rows(void *context, WfRange band)
     const Job job = *(const Job *)context;
     for (size_t y = band.begin; y < band.end; y++) {
         const uint32_t *row = job.pixels + y * job.width, *above = y ? row - job.width : job.blank;
-        uint8_t *out = job.rows + y * (job.width * job.channels + 1);
+        uint8_t *out = job.rows + y * (job.width * job.depth + 1);
         *out++ = FILTER_UP;
         for (size_t first = 0; first < job.width; first += RUN) {
             size_t end = wf_min(first + RUN, job.width);
             if (end - first == RUN && !memcmp(row + first, above + first, RUN * sizeof *row))
                 continue;
             for (size_t x = first; x < end; x++)
-                put_change(out + x * job.channels, row[x], above[x], job.channels);
+                put_change(out + x * job.depth, row[x], above[x], job.channels);
         }
     }
+}
+
+Bytes packed_pixels(WfCall *call, const uint32_t *pixels, size_t width, size_t height, Channels channels)
+{
+    size_t depth = channels == ALPHA ? 1 : channels == COLOUR_AND_ALPHA ? 4 : 3, size = (width * depth + 1) * height;
+    Job job = {pixels, WF_NEW(call, uint32_t, width), width, depth, channels, WF_NEW(call, uint8_t, size)};
+    wf_parallel(call, height, BAND, filter_rows, &job);
+    Bytes packed = deflated(call, (Bytes){job.rows, size}, ZLIB);
+    wf_release(call, job.rows);
+    return packed;
 }
 
 Bytes pixels_as_png(WfCall *call, const uint32_t *pixels, size_t width, size_t height, bool opaque,
                     double pixels_per_point)
 {
-    size_t channels = opaque ? 3 : 4, size = (width * channels + 1) * height;
-    Job job = {pixels, WF_NEW(call, uint32_t, width), width, channels, WF_NEW(call, uint8_t, size)};
-    wf_parallel(call, height, BAND, filter_rows, &job);
-    Bytes packed = deflated(call, (Bytes){job.rows, size}, ZLIB);
+    Bytes packed = packed_pixels(call, pixels, width, height, opaque ? OPAQUE : COLOUR_AND_ALPHA);
     uint8_t *file = WF_NEW(call, uint8_t, packed.size + FRAMING);
     uint8_t *at = mempcpy(file, "\x89PNG\r\n\x1a\n", 8);
     memcpy(put_number(put_number(at + 8, (uint32_t)width), (uint32_t)height),
@@ -87,6 +98,5 @@ Bytes pixels_as_png(WfCall *call, const uint32_t *pixels, size_t width, size_t h
     memcpy(at + 8, packed.data, packed.size);
     at = close_chunk(close_chunk(at, "IDAT", packed.size), "IEND", 0);
     wf_release(call, packed.data);
-    wf_release(call, job.rows);
     return (Bytes){file, (size_t)(at - file)};
 }

@@ -1,10 +1,5 @@
 /* Lettering stays text, for the viewer to set, so no font is opened here. */
-#include <glib.h>
-#include <string.h>
-
 #include "encode.h"
-
-#define FARTHEST 1e9
 
 typedef struct {
     WfCall *call;
@@ -35,35 +30,6 @@ static char **encode_pictures(WfCall *call, const WfDrawing *drawing)
     return wf_parallel(call, count, 1, encode_picture, &job) ? job.pictures : NULL;
 }
 
-/* To a hundredth of a point. */
-static void put_length(GString *svg, double length)
-{
-    long hundredths = lrint(100 * (fabs(length) < FARTHEST ? length : 0));
-    char text[WF_NUMBER_WIDTH], *end = text + sizeof text, *at = end;
-    for (long left = labs(hundredths), place = 0; left || place < 3; left /= 10, place++) {
-        if (place == 2 && at < end)
-            *--at = '.';
-        if (place >= 2 || at < end || left % 10)
-            *--at = (char)('0' + left % 10);
-    }
-    if (hundredths < 0)
-        *--at = '-';
-    g_string_append_len(svg, at, end - at);
-}
-
-/* Markup in which each % stands for the next length. */
-static void put(GString *svg, const char *markup, const double *lengths, size_t count)
-{
-    for (const char *gap; count-- > 0 && (gap = strchr(markup, '%')); markup = gap + 1) {
-        g_string_append_len(svg, markup, gap - markup);
-        put_length(svg, *lengths++);
-    }
-    g_string_append(svg, markup);
-}
-
-#define PUT(svg, markup, ...)                                                                      \
-    put(svg, markup, (const double[]){__VA_ARGS__}, G_N_ELEMENTS(((const double[]){__VA_ARGS__})))
-
 static void put_colour(GString *svg, const char *attribute, WfColour colour)
 {
     char text[] = "=\"#rrggbb\"";
@@ -77,20 +43,6 @@ static void put_rectangle(GString *svg, const char *element, const WfMark *mark)
     WfPoint at = mark->at, size = mark->size;
     PUT(g_string_append(svg, element), " x=\"%\" y=\"%\" width=\"%\" height=\"%\"",
         at.x + fmin(size.x, 0), at.y + fmin(size.y, 0), fabs(size.x), fabs(size.y));
-}
-
-static void put_path(GString *svg, const WfMark *mark)
-{
-    g_string_append(svg, "<path d=\"");
-    const WfPoint *end = mark->points + mark->count;
-    for (const WfPoint *p = mark->points; p < end; p++) {
-        if (isnan(p->x))
-            continue;
-        PUT(svg, p == mark->points || isnan(p[-1].x) ? "M% %" : " % %", p->x, p->y);
-        if (mark->closed && (p + 1 == end || isnan(p[1].x)))
-            g_string_append_c(svg, 'z');
-    }
-    g_string_append_c(svg, '"');
 }
 
 static void close_shape(GString *svg, const WfMark *mark)
@@ -142,7 +94,8 @@ static void put_marks(GString *svg, const WfDrawing *drawing, char *const *pictu
             close_shape(svg, mark);
             break;
         case WF_PATH:
-            put_path(svg, mark);
+            put_points(g_string_append(svg, "<path d=\""), mark, "M% %", " % %", "z");
+            g_string_append_c(svg, '"');
             close_shape(svg, mark);
             break;
         case WF_LETTERING:
@@ -167,7 +120,7 @@ Bytes drawing_as_svg(WfCall *call, const WfDrawing *drawing, WfPoint size)
     char **pictures = encode_pictures(call, drawing);
     if (!pictures)
         return (Bytes){0};
-    GString *svg = g_string_new(NULL);
+    GString *svg = owned_string(call, "");
     PUT(svg,
         "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" "
         "width=\"%pt\" height=\"%pt\" viewBox=\"0 0 % %\" font-family=\"" WF_FONTS
@@ -177,7 +130,5 @@ Bytes drawing_as_svg(WfCall *call, const WfDrawing *drawing, WfPoint size)
         size.x, size.y, size.x, size.y, size.x, size.y);
     put_marks(svg, drawing, pictures);
     g_string_append(svg, "</svg>\n");
-    Bytes file = {(const uint8_t *)svg->str, svg->len};
-    wf_defer(call, g_free, g_string_free(svg, false));
-    return file;
+    return (Bytes){(const uint8_t *)svg->str, svg->len};
 }

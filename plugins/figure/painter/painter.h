@@ -1,12 +1,13 @@
-/* What the module that links Cairo and Pango exports, as wardflow_painter. */
+/* The formats that need fonts. The module exports a Painter as wardflow_painter. */
 #pragma once
 
-#include <glib.h>
-#include <wardflow/plugin.h>
+#include "encode.h"
 
-/* For one thread at a time. The last two return why they failed, or NULL. */
+/* Of a figure of that size. Only from the main thread. May fail the call. */
+typedef Bytes Format(WfCall *call, const WfDrawing *drawing, WfPoint size);
+
 typedef struct {
-    void (*load_fonts)(void);
-    const char *(*paint)(const WfDrawing *drawing, uint32_t *pixels, int width, int height);
-    const char *(*print)(const WfDrawing *drawing, WfPoint size, GByteArray *pdf);
+    Format *png, *pdf;
 } Painter;
+
+Format drawing_as_png, drawing_as_pdf;
