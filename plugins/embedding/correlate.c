@@ -14,9 +14,9 @@ typedef struct {
 
 typedef struct {
     const WfTable *variables, *vectors;
-    double *z;     /* the vectors, standardised, in whole groups, and a block at a time */
-    size_t room;   /* for vectors in a block */
-    double *sums;  /* by variable, then vector */
+    double *z;    /* the vectors, standardised, in whole groups, and a block at a time */
+    size_t room;  /* for vectors in a block */
+    double *sums; /* by variable, then vector */
 } Job;
 
 /* A block of a column, ending in zeros if it is the last. NaN if the column is constant. */
@@ -65,9 +65,11 @@ WF_VECTORISED static void correlate(void *context, WfRange range)
     for (size_t first = 0; first < n; first += ROWS_AT_ONCE)
         for (size_t j = 0; j < size; j += PAIR) {
             for (size_t p = 0; p < PAIR && j + p < size; p++)
-                standardise(columns[j + p].numbers + first, n - first, moments[j + p], x + p * ROWS_AT_ONCE);
+                standardise(columns[j + p].numbers + first, n - first, moments[j + p],
+                            x + p * ROWS_AT_ONCE);
             for (size_t c = 0; c < count; c += GROUP) {
-                multiply((WfQuad *)x, (WfQuad *)(job->z + first * job->room + c * ROWS_AT_ONCE), products);
+                multiply((WfQuad *)x, (WfQuad *)(job->z + first * job->room + c * ROWS_AT_ONCE),
+                         products);
                 for (size_t p = 0; p < PAIR; p++)
                     for (size_t g = 0; g < GROUP; g++)
                         sums[(j + p) * job->room + c + g] += products[p][g];
@@ -85,8 +87,8 @@ static void note_missing(WfCall *call, const WfTable *variables, const double *r
                 break;
             }
     if (names.count)
-        wf_note(call, "left blank %s with missing values: %s", wf_counted(call, names.count, "variable"),
-                wf_list(call, names, NAMED));
+        wf_note(call, "left blank %s with missing values: %s",
+                wf_counted(call, names.count, "variable"), wf_list(call, names, NAMED));
 }
 
 static bool run(WfCall *call, const void *args, void *results)
@@ -104,8 +106,9 @@ static bool run(WfCall *call, const void *args, void *results)
     WfTexts names = wf_column_names(call, variables->columns, variables->width);
     WfTable *table = wf_table_new(call, wf_keys_new(call, "variable", names.count, names.item));
     size_t room = wf_chunks(vectors->width, GROUP) * GROUP;
-    Job job = {variables, vectors, wf_alloc(call, wf_chunks(n, ROWS_AT_ONCE) * ROWS_AT_ONCE * room, sizeof(double)), room,
-               wf_alloc(call, (variables->width + 1) * room, sizeof(double))};
+    Job job = {variables, vectors,
+               wf_alloc(call, wf_chunks(n, ROWS_AT_ONCE) * ROWS_AT_ONCE * room, sizeof(double)),
+               room, wf_alloc(call, (variables->width + 1) * room, sizeof(double))};
     wf_parallel(call, vectors->width, 1, standardise_vector, &job);
     wf_parallel(call, variables->width, COLUMNS_AT_ONCE, correlate, &job);
     for (size_t c = 0; c < vectors->width; c++) {

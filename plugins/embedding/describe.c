@@ -79,7 +79,8 @@ const WfOp embedding_describe = {
     .example = "r: {use: embedding.correlate, data: census, vectors: spectrum}\n"
                "meaning: {use: embedding.describe, correlations: r}",
     WF_ARGS(Args, WF_PORT(Args, correlations, "From embedding.correlate."),
-            WF_PARAM(Args, count, "Variables on each side.", WF_DEFAULT("5"), WF_AT_LEAST(1), WF_AT_MOST(1000))),
+            WF_PARAM(Args, count, "Variables on each side.", WF_DEFAULT("5"), WF_AT_LEAST(1),
+                     WF_AT_MOST(1000))),
     WF_RESULTS(Results,
                WF_RESULT(Results, extremes, "vector, side, variable, label, correlation.")),
     .run = run,

@@ -21,9 +21,11 @@ static const Painter *painter(WfCall *call)
     if (opened || !dladdr((const void *)&opened, &plugin))
         return opened;
     g_autofree char *folder = g_path_get_dirname(plugin.dli_fname);
-    GModule *module = g_module_open(wf_format(call, "%s/modules/painter.so", folder), G_MODULE_BIND_LAZY | G_MODULE_BIND_LOCAL);
+    GModule *module = g_module_open(wf_format(call, "%s/modules/painter.so", folder),
+                                    G_MODULE_BIND_LAZY | G_MODULE_BIND_LOCAL);
     if (!module || !g_module_symbol(module, "wardflow_painter", (void **)&opened))
-        wf_fail(call, "this format needs Cairo and HarfBuzz, which cannot be loaded: %s", g_module_error());
+        wf_fail(call, "this format needs Cairo and HarfBuzz, which cannot be loaded: %s",
+                g_module_error());
     return opened;
 }
 
@@ -43,19 +45,23 @@ static bool write_png(WfCall *call, const void *args, void *results)
 {
     (void)results;
     const Args *a = args;
-    double width = ceil(a->figure->width * a->dpi / 72), height = ceil(a->figure->height * a->dpi / 72);
-    if (!(fmin(width, height) > 1 && fmax(width, height) <= MOST_SIDE && width * height <= MOST_PIXELS))
-        return wf_fail(call,
-                "a picture of %.0f x %.0f pixels is past the limit of %d a side and %s in all; "
-                "lower the dpi, or draw fewer panels",
-                width, height, MOST_SIDE, wf_count(call, MOST_PIXELS));
+    double width = ceil(a->figure->width * a->dpi / 72),
+           height = ceil(a->figure->height * a->dpi / 72);
+    if (!(fmin(width, height) > 1 && fmax(width, height) <= MOST_SIDE &&
+          width * height <= MOST_PIXELS))
+        return wf_fail(
+            call,
+            "a picture of %.0f x %.0f pixels is past the limit of %d a side and %s in all; "
+            "lower the dpi, or draw fewer panels",
+            width, height, MOST_SIDE, wf_count(call, MOST_PIXELS));
     return painter(call) && save(call, a->figure, (WfDrawing){a->dpi / 72}, painter(call)->png);
 }
 
 static bool print(WfCall *call, const Args *a, Format *format)
 {
     double most = sqrt(MOST_PRINT_PIXELS / (a->figure->width * a->figure->height));
-    return save(call, a->figure, (WfDrawing){fmin(PRINT_DPI / 72.0, most), .editable = true}, format);
+    return save(call, a->figure, (WfDrawing){fmin(PRINT_DPI / 72.0, most), .editable = true},
+                format);
 }
 
 static bool write_svg(WfCall *call, const void *args, void *results)

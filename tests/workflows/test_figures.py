@@ -6,6 +6,7 @@ import json
 import re
 import shutil
 import struct
+import subprocess
 import xml.etree.ElementTree as ET
 import zlib
 
@@ -277,6 +278,58 @@ def test_an_svg_holds_the_pixels_that_the_png_shows(wardflow):
     inner = pixels(wardflow.folder / "inner.png")
     assert (inner[0, 0], inner[-1, -1]) == (RED, BLUE)
     assert inner.shape[1] == pytest.approx(float(image.get("width")) * 300 / 72, abs=0.1)
+
+
+def poppler(program, *arguments):
+    if not shutil.which(program):
+        pytest.skip("Poppler is not installed")
+    done = subprocess.run([program, *arguments], capture_output=True, check=True)
+    assert not done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize(
+    ("use", "rows", "keys"),
+    [
+        ("line", 9, "x: x1, y: x2, y_lines: [0], title: Bold"),
+        ("scatter", 3000, "x: x1, y: x2, colour: x1"),
+        ("heatmap", 3000, ""),
+        ("bar", 9, ""),
+    ],
+)
+def test_a_pdf_looks_like_the_png(wardflow, use, rows, keys):
+    cells = np.sort(np.random.default_rng(1).normal(size=(rows, 2)), axis=0)
+    run = draw(wardflow, use, wardflow.write_table("t.csv", cells).read_text(), keys)
+    height, width = run.image.shape
+    size = ("-W", str(width), "-H", str(height))
+    ppm = poppler("pdftoppm", "-r", "200", *size, run.out / "it.pdf")
+    printed = np.frombuffer(ppm[-3 * width * height :], np.uint8).reshape(height, width, 3)
+    painted = run.image[..., None] >> [16, 8, 0] & 255
+    assert abs(ndimage.uniform_filter(painted - printed, (15, 15, 1))).max() < 45
+
+
+def test_a_pdf_embeds_its_fonts_and_its_words_can_be_copied(wardflow):
+    pdf = draw(wardflow, "bar", "id,v\nŁódź (office),1\nΕλλάδα,2\n", "title: Towns").out / "it.pdf"
+    assert {"Łódź (office)", "Ελλάδα", "Towns"} <= set(
+        poppler("pdftotext", pdf, "-").decode().split("\n")
+    )
+    assert poppler("pdffonts", pdf).count(b"yes yes yes") == 2
+
+
+def test_hebrew_runs_from_right_to_left(wardflow):
+    def title(text):
+        return draw(wardflow, "bar", "id,v\na,1\n", f'title: "{text}"').image
+
+    forced = "\u202d{}\u202c"  # left to right, whatever the script
+    assert (title("אבג") == title(forced.format("גבא"))).all()
+    assert (title("אבג") != title(forced.format("אבג"))).any()
+
+
+def test_a_letter_that_no_font_has_is_noted(wardflow):
+    assert (
+        "no installed font has, such as U+10FFF0"
+        in draw(wardflow, "bar", "id,v\n\U0010fff0,1\n").stderr
+    )
 
 
 def test_only_png_and_pdf_load_cairo(wardflow, city):

@@ -17,7 +17,8 @@ GString *owned_string(WfCall *call, const char *text)
 
 static void put_number(GString *out, double number, bool fine)
 {
-    long decimals = fine ? 4 : 2, whole = lrint((fine ? 1e4 : 1e2) * (fabs(number) < FARTHEST ? number : 0));
+    long decimals = fine ? 4 : 2,
+         whole = lrint((fine ? 1e4 : 1e2) * (fabs(number) < FARTHEST ? number : 0));
     char text[WF_NUMBER_WIDTH], *end = text + sizeof text, *at = end;
     for (long left = labs(whole), place = 0; left || place <= decimals; left /= 10, place++) {
         if (place == decimals && at < end)
@@ -39,7 +40,8 @@ void put_numbers(GString *out, const char *pattern, const double *numbers, size_
             g_string_append_c(out, *pattern);
 }
 
-void put_points(GString *out, const WfMark *path, const char *move, const char *line, const char *close)
+void put_points(GString *out, const WfMark *path, const char *move, const char *line,
+                const char *close)
 {
     const WfPoint *end = path->points + path->count;
     for (const WfPoint *p = path->points; p < end; p++) {

@@ -11,7 +11,7 @@ enum { FILTER_UP = 2, TRUE_COLOUR = 2, WITH_ALPHA = 6, FRAMING = 128, BAND = 64,
 
 typedef struct {
     const uint32_t *pixels, *blank; /* the second is the row above the first */
-    size_t width, depth; /* bytes for each pixel */
+    size_t width, depth;            /* bytes for each pixel */
     Channels channels;
     uint8_t *rows; /* zeros to begin with */
 } Job;
@@ -73,10 +73,15 @@ static void filter_rows(void *context, WfRange band)
     }
 }
 
-Bytes packed_pixels(WfCall *call, const uint32_t *pixels, size_t width, size_t height, Channels channels)
+Bytes packed_pixels(WfCall *call, const uint32_t *pixels, size_t width, size_t height,
+                    Channels channels)
 {
-    size_t depth = channels == ALPHA ? 1 : channels == COLOUR_AND_ALPHA ? 4 : 3, size = (width * depth + 1) * height;
-    Job job = {pixels, WF_NEW(call, uint32_t, width), width, depth, channels, WF_NEW(call, uint8_t, size)};
+    size_t depth = channels == ALPHA              ? 1
+                   : channels == COLOUR_AND_ALPHA ? 4
+                                                  : 3,
+           size = (width * depth + 1) * height;
+    Job job = {pixels,   WF_NEW(call, uint32_t, width), width, depth,
+               channels, WF_NEW(call, uint8_t, size)};
     wf_parallel(call, height, BAND, filter_rows, &job);
     Bytes packed = deflated(call, (Bytes){job.rows, size}, ZLIB);
     wf_release(call, job.rows);

@@ -21,7 +21,8 @@ size_t pdf_object(Pdf *pdf, const char *body)
 size_t pdf_stream(Pdf *pdf, const char *keys, Bytes deflated)
 {
     begin_object(pdf);
-    g_string_append_printf(pdf->file, "<<%s/Filter/FlateDecode/Length %zu>>\nstream\n", keys, deflated.size);
+    g_string_append_printf(pdf->file, "<<%s/Filter/FlateDecode/Length %zu>>\nstream\n", keys,
+                           deflated.size);
     g_string_append_len(pdf->file, (const char *)deflated.data, (gssize)deflated.size);
     g_string_append(pdf->file, "\nendstream\nendobj\n");
     wf_release(pdf->call, deflated.data);
@@ -36,11 +37,14 @@ size_t pdf_text_stream(Pdf *pdf, const GString *text)
 static size_t add_image(Pdf *pdf, const WfMark *mark, Channels channels, const char *more)
 {
     size_t height = mark->count / mark->across;
-    const char *keys = wf_format(pdf->call,
-        "/Subtype/Image/Width %zu/Height %zu/BitsPerComponent 8/ColorSpace/Device%s%s"
-        "/DecodeParms<</Predictor 12/Colors %d/Columns %zu>>",
-        mark->across, height, channels == ALPHA ? "Gray" : "RGB", more, channels == ALPHA ? 1 : 3, mark->across);
-    return pdf_stream(pdf, keys, packed_pixels(pdf->call, mark->pixels, mark->across, height, channels));
+    const char *keys =
+        wf_format(pdf->call,
+                  "/Subtype/Image/Width %zu/Height %zu/BitsPerComponent 8/ColorSpace/Device%s%s"
+                  "/DecodeParms<</Predictor 12/Colors %d/Columns %zu>>",
+                  mark->across, height, channels == ALPHA ? "Gray" : "RGB", more,
+                  channels == ALPHA ? 1 : 3, mark->across);
+    return pdf_stream(pdf, keys,
+                      packed_pixels(pdf->call, mark->pixels, mark->across, height, channels));
 }
 
 static void put_pixels(Pdf *pdf, const WfMark *mark)
@@ -48,13 +52,15 @@ static void put_pixels(Pdf *pdf, const WfMark *mark)
     const char *mask = wf_format(pdf->call, "/SMask %zu 0 R", add_image(pdf, mark, ALPHA, ""));
     size_t image = add_image(pdf, mark, COLOUR, mask);
     g_string_append_printf(pdf->resources, "/I%zu %zu 0 R", image, image);
-    PUT(pdf->page, "q % 0 0 % % % cm", mark->size.x, -mark->size.y, mark->at.x, mark->at.y + mark->size.y);
+    PUT(pdf->page, "q % 0 0 % % % cm", mark->size.x, -mark->size.y, mark->at.x,
+        mark->at.y + mark->size.y);
     g_string_append_printf(pdf->page, "/I%zu Do Q\n", image);
 }
 
 static void put_colour(GString *page, WfColour colour, const char *pattern)
 {
-    PUT(page, pattern, (colour >> 16) / 255.0, (colour >> 8 & 0xff) / 255.0, (colour & 0xff) / 255.0);
+    PUT(page, pattern, (colour >> 16) / 255.0, (colour >> 8 & 0xff) / 255.0,
+        (colour & 0xff) / 255.0);
 }
 
 static void trace(GString *page, const WfMark *mark)
@@ -117,15 +123,20 @@ static void finish(Pdf *pdf, WfPoint size)
     size_t contents = pdf_text_stream(pdf, pdf->page), page = contents + 1;
     g_autoptr(GString) box = g_string_new(NULL);
     PUT(box, "[0 0 % %]", size.x, size.y);
-    pdf_object(pdf, wf_format(pdf->call, "<</Type/Page/Parent %zu 0 R/MediaBox%s/Contents %zu 0 R/Resources<<%s>>>>",
-                              page + 1, box->str, contents, pdf->resources->str));
+    pdf_object(
+        pdf, wf_format(pdf->call,
+                       "<</Type/Page/Parent %zu 0 R/MediaBox%s/Contents %zu 0 R/Resources<<%s>>>>",
+                       page + 1, box->str, contents, pdf->resources->str));
     pdf_object(pdf, wf_format(pdf->call, "<</Type/Pages/Kids[%zu 0 R]/Count 1>>", page));
-    size_t root = pdf_object(pdf, wf_format(pdf->call, "<</Type/Catalog/Pages %zu 0 R>>", page + 1));
+    size_t root =
+        pdf_object(pdf, wf_format(pdf->call, "<</Type/Catalog/Pages %zu 0 R>>", page + 1));
     size_t table = pdf->file->len;
     g_string_append_printf(pdf->file, "xref\n0 %zu\n0000000000 65535 f \n", root + 1);
     for (size_t o = 0; o < root; o++)
         g_string_append_printf(pdf->file, "%010zu 00000 n \n", pdf->offsets[o]);
-    g_string_append_printf(pdf->file, "trailer\n<</Size %zu/Root %zu 0 R>>\nstartxref\n%zu\n%%%%EOF\n", root + 1, root, table);
+    g_string_append_printf(pdf->file,
+                           "trailer\n<</Size %zu/Root %zu 0 R>>\nstartxref\n%zu\n%%%%EOF\n",
+                           root + 1, root, table);
 }
 
 Bytes drawing_as_pdf(WfCall *call, const WfDrawing *drawing, WfPoint size)

@@ -17,6 +17,7 @@ size_t pdf_object(Pdf *pdf, const char *body);
 size_t pdf_stream(Pdf *pdf, const char *keys, Bytes deflated);
 size_t pdf_text_stream(Pdf *pdf, const GString *text);
 
-/* Adds the mark to the page; and, at the end, the fonts that all such marks used to the resources. */
+/* Adds the mark to the page; and, at the end, the fonts that all such marks used to the resources.
+ */
 void pdf_lettering(Pdf *pdf, const WfMark *mark);
 void pdf_fonts(Pdf *pdf);

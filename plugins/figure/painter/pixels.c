@@ -25,8 +25,11 @@ static cairo_font_face_t *face_of(Fonts *fonts, size_t f)
 {
     if (!fonts->faces[f]) {
         const Font *font = &fonts->setter.fonts[f];
-        FcPattern *file = FcPatternBuild(NULL, FC_FILE, FcTypeString, font->path, FC_INDEX, FcTypeInteger, (int)font->index, FC_HINTING, FcTypeBool, FcFalse, NULL);
-        wf_defer(fonts->setter.call, close_face, fonts->faces[f] = cairo_ft_font_face_create_for_pattern(file));
+        FcPattern *file =
+            FcPatternBuild(NULL, FC_FILE, FcTypeString, font->path, FC_INDEX, FcTypeInteger,
+                           (int)font->index, FC_HINTING, FcTypeBool, FcFalse, NULL);
+        wf_defer(fonts->setter.call, close_face,
+                 fonts->faces[f] = cairo_ft_font_face_create_for_pattern(file));
         FcPatternDestroy(file);
     }
     return fonts->faces[f];
@@ -126,9 +129,12 @@ static void paint_mark(cairo_t *cr, Fonts *fonts, const WfMark *mark)
 Bytes drawing_as_png(WfCall *call, const WfDrawing *drawing, WfPoint size)
 {
     double scale = drawing->pixels_per_point;
-    size_t width = (size_t)ceil(size.x * scale - 1e-6), height = (size_t)ceil(size.y * scale - 1e-6);
-    uint32_t *pixels = memset(WF_NEW(call, uint32_t, width * height), 0xff, width * height * sizeof *pixels);
-    cairo_surface_t *image = cairo_image_surface_create_for_data((uint8_t *)pixels, CAIRO_FORMAT_RGB24, (int)width, (int)height, 4 * (int)width);
+    size_t width = (size_t)ceil(size.x * scale - 1e-6),
+           height = (size_t)ceil(size.y * scale - 1e-6);
+    uint32_t *pixels =
+        memset(WF_NEW(call, uint32_t, width * height), 0xff, width * height * sizeof *pixels);
+    cairo_surface_t *image = cairo_image_surface_create_for_data(
+        (uint8_t *)pixels, CAIRO_FORMAT_RGB24, (int)width, (int)height, 4 * (int)width);
     cairo_t *cr = cairo_create(image);
     cairo_scale(cr, scale, scale);
     cairo_set_fill_rule(cr, CAIRO_FILL_RULE_EVEN_ODD);

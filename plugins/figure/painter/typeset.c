@@ -57,7 +57,8 @@ static size_t open_font_for(const Typesetter *setter, uint32_t letter, bool bold
 {
     size_t f = 0;
     for (hb_codepoint_t glyph; f < setter->count; f++)
-        if (setter->fonts[f].bold == bold && hb_font_get_nominal_glyph(setter->fonts[f].font, letter, &glyph))
+        if (setter->fonts[f].bold == bold &&
+            hb_font_get_nominal_glyph(setter->fonts[f].font, letter, &glyph))
             break;
     return f;
 }
@@ -67,7 +68,9 @@ static size_t font_for(Typesetter *setter, uint32_t letter, bool bold)
 {
     if (!setter->sought[bold]) {
         wf_defer(setter->call, forget_letters, setter->sought[bold] = hb_set_create());
-        open_font(setter, bold ? DEJAVU_FOLDER "/DejaVuSans-Bold.ttf" : DEJAVU_FOLDER "/DejaVuSans.ttf", 0, bold);
+        open_font(setter,
+                  bold ? DEJAVU_FOLDER "/DejaVuSans-Bold.ttf" : DEJAVU_FOLDER "/DejaVuSans.ttf", 0,
+                  bold);
     }
     size_t f = open_font_for(setter, letter, bold);
     if (f == setter->count && !hb_set_has(setter->sought[bold], letter)) {
@@ -76,8 +79,10 @@ static size_t font_for(Typesetter *setter, uint32_t letter, bool bold)
         open_font_with(setter, letter, bold);
         setter->lacking |= f == setter->count;
         if (first && setter->lacking)
-            wf_note(setter->call, "drew boxes for letters that no installed font has, such as U+%04X; "
-                    "install one that does, or write SVG", letter);
+            wf_note(setter->call,
+                    "drew boxes for letters that no installed font has, such as U+%04X; "
+                    "install one that does, or write SVG",
+                    letter);
     }
     return f < setter->count ? f : 0;
 }
@@ -98,8 +103,9 @@ static Line read_line(Typesetter *setter, const WfMark *mark)
                  WF_NEW(call, FriBidiLevel, room), WF_NEW(call, FriBidiStrIndex, room)};
     for (const char *at = mark->text; *at; at = g_utf8_next_char(at), line.count++) {
         gunichar c = line.letters[line.count] = g_utf8_get_char(at);
-        line.font[line.count] = line.count && g_unichar_iszerowidth(c) ? line.font[line.count - 1]
-                                                                       : font_for(setter, c, mark->bold);
+        line.font[line.count] = line.count && g_unichar_iszerowidth(c)
+                                    ? line.font[line.count - 1]
+                                    : font_for(setter, c, mark->bold);
     }
     if (!fribidi_log2vis(line.letters, line.count, &(FriBidiParType){FRIBIDI_PAR_ON}, NULL, NULL,
                          line.at_place, line.level))
@@ -108,7 +114,8 @@ static Line read_line(Typesetter *setter, const WfMark *mark)
 }
 
 /* Shapes letters first to end - 1, which share a font and a direction. Returns where it ends. */
-static double add_run(Typesetter *setter, const Line *line, int first, int end, double x, Glyphs *glyphs)
+static double add_run(Typesetter *setter, const Line *line, int first, int end, double x,
+                      Glyphs *glyphs)
 {
     hb_buffer_t *run = hb_buffer_create();
     hb_buffer_add_utf32(run, line->letters, line->count, (unsigned)first, end - first);
@@ -123,10 +130,12 @@ static double add_run(Typesetter *setter, const Line *line, int first, int end, 
     glyphs->item = wf_grow(setter->call, glyphs->item, glyphs->count + count, sizeof(Glyph));
     for (unsigned g = 0; g < count; x += move[g++].x_advance) {
         unsigned next = backwards ? g - 1 : g + 1;
-        glyphs->item[glyphs->count++] = (Glyph){
-            line->font[first], info[g].codepoint, {x + move[g].x_offset, move[g].y_offset},
-            line->letters + info[g].cluster,
-            (next < count ? info[next].cluster : (unsigned)end) - info[g].cluster};
+        glyphs->item[glyphs->count++] =
+            (Glyph){line->font[first],
+                    info[g].codepoint,
+                    {x + move[g].x_offset, move[g].y_offset},
+                    line->letters + info[g].cluster,
+                    (next < count ? info[next].cluster : (unsigned)end) - info[g].cluster};
     }
     hb_buffer_destroy(run);
     return x;
@@ -141,14 +150,16 @@ Glyphs typeset(Typesetter *setter, const WfMark *lettering)
         int from = line.at_place[place], to = from;
         for (next = place + 1; next < line.count; to = line.at_place[next++]) {
             int letter = line.at_place[next];
-            if (abs(letter - to) != 1 || line.font[letter] != line.font[from] || line.level[letter] != line.level[from])
+            if (abs(letter - to) != 1 || line.font[letter] != line.font[from] ||
+                line.level[letter] != line.level[from])
                 break;
         }
         width = add_run(setter, &line, MIN(from, to), MAX(from, to) + 1, width, &glyphs);
     }
     for (size_t g = 0; g < glyphs.count; g++) {
         WfPoint *at = &glyphs.item[g].at;
-        *at = (WfPoint){(at->x - lettering->anchor * width) * lettering->size.y / EM, at->y * lettering->size.y / EM};
+        *at = (WfPoint){(at->x - lettering->anchor * width) * lettering->size.y / EM,
+                        at->y * lettering->size.y / EM};
     }
     return glyphs;
 }

@@ -94,7 +94,13 @@ def maps():
 def drawn(lines, formats, data, report=""):
     """Times a workflow whose step `it` is a figure."""
     outputs = ", ".join(f"it.{extension}: it" for extension in formats)
-    text = ["wardflow: 1", "params: {data: {type: file}}", f"outputs: {{{outputs}}}", report, "steps:"]
+    text = [
+        "wardflow: 1",
+        "params: {data: {type: file}}",
+        f"outputs: {{{outputs}}}",
+        report,
+        "steps:",
+    ]
     return wardflow(workflow("\n".join(text + [f"  {line}" for line in lines])), data=data)
 
 
@@ -105,14 +111,13 @@ def save(plot, size, formats, **axes):
         figure.savefig(SCRATCH / f"peer.{extension}", dpi=200 if extension == "png" else 300)
 
 
+def ink(path):
+    return (imread(path)[..., :3].min(axis=2) < 0.8).mean()
+
+
 def check_ink(run):
-    """Both pictures show marks, over much the same share of the page."""
-    ours, theirs = (
-        (imread(path)[..., :3].min(axis=2) < 0.8).mean()
-        for path in (run.out / "it.png", SCRATCH / "peer.png")
-    )
-    assert ours > 0.01
-    assert 0.25 < ours / theirs < 4, (ours, theirs)
+    """Both pictures have marks over much the same share of the page."""
+    assert 0.25 < ink(run.out / "it.png") / ink(SCRATCH / "peer.png") < 4
 
 
 def cloud(axes, x, y):
@@ -146,49 +151,47 @@ def bars(axes, labels, values):
     axes.barh([str(label) for label in labels], values, color=BLUE)
 
 
-def extremes(axes, table):
+def extremes(table, axes):
     ends = pl.concat([table.top_k(20, by="x"), table.bottom_k(20, by="x")])
     bars(axes, ends["id"], ends["x"])
 
 
-def table_charts(table):
-    """Each operation's keys, and the same chart in Matplotlib."""
-    return {
-        "scatter": ("x: x, y: y", lambda axes: cloud(axes, table["x"], table["y"])),
-        "line": ("x: x, y: y", lambda axes: axes.plot(*table["x", "y"].sort("x"), color=BLUE)),
-        "histogram": ("columns: x, bins: 40", lambda axes: axes.hist(table["x"], 40, color=BLUE)),
-        "bar": ("columns: x, extremes: 20", lambda axes: extremes(axes, table)),
-        "heatmap": (
-            "columns: x",
-            lambda axes: axes.imshow(table["x"].to_numpy()[:, None], "YlGnBu", aspect="auto"),
-        ),
-    }
+# Each operation's keys, and the same chart in Matplotlib.
+TABLE_CHARTS = [
+    ("scatter", "x: x, y: y", lambda t, axes: cloud(axes, t["x"], t["y"])),
+    ("line", "x: x, y: y", lambda t, axes: axes.plot(*t["x", "y"].sort("x"), color=BLUE)),
+    ("histogram", "columns: x, bins: 40", lambda t, axes: axes.hist(t["x"], 40, color=BLUE)),
+    ("bar", "columns: x, extremes: 20", extremes),
+    ("heatmap", "columns: v*", lambda t, axes: axes.imshow(t[:, 3:], "YlGnBu", aspect="auto")),
+]
 
 
 def chart_row(name, run, plot, **axes):
-    """Our time includes opening the fonts, and the peer's does not."""
+    """Our time includes loading libraries and fonts, and the peer's does not."""
     ours = sum(run.step(step) for step in ("it", *(f"it.{e}" for e in FORMATS)))
     seconds, _ = timed(partial(save, plot, inches(run.out / "it.png"), FORMATS, **axes), 2)
-    check_ink(run)
+    assert ink(run.out / "it.png") > 0.01
     return Row(f"{name} (drawing PNG, SVG and PDF)", ours, "Matplotlib", seconds, 2)
 
 
 @job("figure-charts")
 def charts():
     nation = pl.read_csv(inputs.national_60())
-    nation = nation.select(id=pl.nth(0), x=pl.nth(1), y=pl.nth(2))
-    for table in (nation[::200], nation):
-        SCRATCH.mkdir(parents=True, exist_ok=True)
-        table.write_csv(SCRATCH / "chart.csv")
-        for use, (keys, plot) in table_charts(table).items():
+    nation.columns = ["id", "x", "y", *(f"v{j}" for j in range(58))]
+    SCRATCH.mkdir(parents=True, exist_ok=True)
+    for rows, grid in ((nation[::200, :3], nation[:20, :9]), (nation[:, :3], nation[:4000])):
+        for use, keys, plot in TABLE_CHARTS:
+            table = grid if use == "heatmap" else rows
+            table.write_csv(SCRATCH / "chart.csv")
             lines = [READ, f"it: {{use: figure.{use}, data: data, {keys}}}"]
             run = drawn(lines, FORMATS, SCRATCH / "chart.csv")
-            yield chart_row(f"figure.{use}, {table.height:,} rows", run, plot)
+            yield chart_row(f"figure.{use}, {table.height:,} rows", run, partial(plot, table))
+            check_ink(run)
 
 
 @job("figure-summaries")
 def summaries():
-    """These charts show a few dozen marks of a result, however many areas it has."""
+    """These charts summarise a result of any size. Matplotlib draws like marks, and no more."""
     table = pl.read_csv(inputs.national_60())[::100, :21]
     x = table[:, 1:].to_numpy()
     table = table.with_columns(
@@ -244,7 +247,9 @@ def figure_growth():
         ]
         return drawn(lines, ["png"], path, "report: {All: [line, bins, bars, map]}")
 
-    yield growth("Five charts of 1,888,800 areas", run(inputs.national_60()), run(inputs.tenfold_60()))
+    yield growth(
+        "Five charts of 1,888,800 areas", run(inputs.national_60()), run(inputs.tenfold_60())
+    )
 
 
 @job("report-cost")

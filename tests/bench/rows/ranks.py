@@ -253,7 +253,12 @@ def embedding_rows(path):
         ("embedding.orient", "NumPy", lambda: peer_orient(x, v), None),
         ("embedding.describe", "NumPy", lambda: peer_describe(r), "correlation"),
         ("embedding.localise", "NumPy", lambda: peer_localise(x[:, 0], v), "lipr"),
-        ("degrees.by_k", "SciPy's components alone", lambda: peer_components(v[:, :2]), "components"),
+        (
+            "degrees.by_k",
+            "SciPy's components alone",
+            lambda: peer_components(v[:, :2]),
+            "components",
+        ),
     ]:
         short = step.partition(".")[2]
         seconds, expected = timed(peer, 3)
