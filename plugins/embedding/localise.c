@@ -1,5 +1,3 @@
-#include <stdlib.h>
-#include <string.h>
 #include <wardflow/plugin.h>
 
 enum { STOP, DROP };
@@ -16,14 +14,10 @@ typedef struct {
 } Results;
 
 typedef struct {
-    WfTexts names; /* in id order */
-    uint32_t *of;  /* for each area, or WF_NO_ROW */
-} Regions;
-
-static int compare_names(const void *a, const void *b)
-{
-    return wf_id_compare(*(const char *const *)a, *(const char *const *)b);
-}
+    const WfTable *vectors;
+    const WfLevel *regions;
+    double *ipr, *fourths, *squares; /* the last two by vector, then region */
+} Job;
 
 /* Each area's region, or NULL where it has none. */
 static const char **regions_by_area(WfCall *call, const Args *a)
@@ -50,32 +44,37 @@ static const char **regions_by_area(WfCall *call, const Args *a)
     return wf_failed(call) ? NULL : name;
 }
 
-static Regions number_regions(WfCall *call, const char **name, size_t areas)
+static void add_powers(void *context, WfRange vector)
 {
-    const char **sorted = WF_NEW(call, const char *, areas);
-    size_t count = 0, distinct = 0;
-    for (size_t i = 0; i < areas; i++)
-        if (name[i] && (count == 0 || strcmp(name[i], sorted[count - 1]) != 0))
-            sorted[count++] = name[i];
-    qsort(sorted, count, sizeof *sorted, compare_names);
-    for (size_t s = 0; s < count; s++)
-        if (distinct == 0 || strcmp(sorted[s], sorted[distinct - 1]) != 0)
-            sorted[distinct++] = sorted[s];
-    Regions regions = {{distinct, sorted}, WF_NEW(call, uint32_t, areas)};
-    for (size_t i = 0; i < areas; i++) {
-        const char **at =
-            name[i] ? bsearch(&name[i], sorted, distinct, sizeof *sorted, compare_names) : NULL;
-        regions.of[i] = at ? (uint32_t)(at - sorted) : WF_NO_ROW;
+    const Job *job = context;
+    size_t n = job->vectors->rows, c = vector.begin;
+    const double *v = job->vectors->columns[c].numbers;
+    const uint32_t *of = job->regions->of;
+    WfMoments moments = wf_moments(v, n);
+    double scale = 1 / (hypot(moments.mean, moments.sd) * sqrt((double)n)), ipr = 0;
+    for (size_t i = 0; i < n;) { /* neighbours in id order mostly share a region */
+        uint32_t region = of[i];
+        double squares = 0, fourths = 0;
+        for (; i < n && of[i] == region; i++) {
+            double square = (v[i] * scale) * (v[i] * scale);
+            squares += square;
+            fourths += square * square;
+        }
+        ipr += fourths;
+        if (region != WF_NO_CLASS) {
+            job->squares[c * job->regions->count + region] += squares;
+            job->fourths[c * job->regions->count + region] += fourths;
+        }
     }
-    return regions;
+    job->ipr[c] = ipr;
 }
 
-static Results measure(WfCall *call, const WfTable *vectors, Regions regions)
+static Results measure(WfCall *call, const WfTable *vectors, const WfLevel *regions)
 {
-    size_t count = regions.names.count;
+    size_t count = regions->count;
     WfTexts names = wf_column_names(call, vectors->columns, vectors->width);
     WfTable *whole = wf_table_new(call, wf_keys_new(call, "vector", names.count, names.item));
-    WfTable *wide = wf_table_new(call, wf_keys_new(call, "region", count, regions.names.item));
+    WfTable *wide = wf_table_new(call, wf_keys_new(call, "region", count, regions->code));
     WfTable *table = wf_table_new(call, wf_keys_numbered(call, NULL, names.count * count));
     double *ipr = wf_table_add_numbers(whole, "ipr", WF_STATISTIC);
     double *spread = wf_table_add_numbers(whole, "effective_areas", WF_PLAIN);
@@ -85,25 +84,19 @@ static Results measure(WfCall *call, const WfTable *vectors, Regions regions)
     double *fourths = wf_table_add_numbers(table, "sum_v4", WF_PLAIN);
     double *squares = wf_table_add_numbers(table, "sum_v2", WF_PLAIN);
     double *areas = wf_table_add_numbers(table, "areas", WF_PLAIN);
+    wf_parallel(call, names.count, 1, add_powers, &(Job){vectors, regions, ipr, fourths, squares});
+    for (size_t i = 0; i < vectors->rows; i++)
+        if (regions->of[i] != WF_NO_CLASS)
+            areas[regions->of[i]]++;
+    wf_keep(table, whole);
+    wf_keep(table, wide);
     for (size_t c = 0; c < names.count; c++) {
-        const double *v = vectors->columns[c].numbers;
-        WfMoments moments = wf_moments(v, vectors->rows);
-        double length = hypot(moments.mean, moments.sd) * sqrt((double)vectors->rows);
-        for (size_t i = 0; i < vectors->rows; i++) {
-            double square = (v[i] / length) * (v[i] / length);
-            ipr[c] += square * square;
-            if (regions.of[i] == WF_NO_ROW)
-                continue;
-            size_t at = c * count + regions.of[i];
-            fourths[at] += square * square;
-            squares[at] += square;
-            areas[at]++;
-        }
         spread[c] = 1 / ipr[c];
         double *column = wf_table_add_numbers(wide, names.item[c], WF_PLAIN);
         for (size_t r = 0, at = c * count; r < count; r++, at++) {
-            vector[at] = wf_text(table, names.item[c]);
-            region[at] = wf_text(table, regions.names.item[r]);
+            vector[at] = whole->keys->id[c];
+            region[at] = wide->keys->id[r];
+            areas[at] = areas[r];
             column[r] = lipr[at] = squares[at] == 0 ? 0 : fourths[at] / squares[at];
         }
     }
@@ -119,13 +112,14 @@ static bool run(WfCall *call, const void *args, void *results)
     const char **name = vectors ? regions_by_area(call, a) : NULL;
     if (!name)
         return false;
-    *(Results *)results = measure(call, vectors, number_regions(call, name, vectors->rows));
+    *(Results *)results = measure(
+        call, vectors, wf_classes_add_codes(wf_classes_new(call, vectors->keys), "region", name));
     return true;
 }
 
 const WfOp embedding_localise = {
     .name = "embedding.localise",
-    .revision = 1,
+    .revision = 2,
     .summary = "How far each vector is concentrated in a few areas, overall and in each region.",
     .details = "The LIPR is a reconstruction of the paper's, so both of its sums are given too. "
                "Without a lookup there is one region, 'all'.",

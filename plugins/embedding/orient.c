@@ -9,57 +9,74 @@ typedef struct {
     const WfTable *vectors;
 } Results;
 
-static const WfTable *one_column(WfCall *call, const WfTable *table, const WfColumn *column)
+typedef struct {
+    WfTable *result;
+    const WfTable *variables; /* one for each vector, on the same rows */
+    double *r;
+} Job;
+
+static double correlation(const double *x, const double *y, size_t n)
 {
-    WfTable *single = wf_table_new(call, table->keys);
-    wf_table_add_from(single, table, column, NULL);
-    return single;
+    WfMoments a = wf_moments(x, n), b = wf_moments(y, n);
+    if (a.sd == 0 || b.sd == 0)
+        return NAN;
+    double per_a = 1 / a.sd, per_b = 1 / b.sd, sum = 0;
+    for (size_t i = 0; i < n; i++)
+        sum += ((x[i] - a.mean) * per_a) * ((y[i] - b.mean) * per_b);
+    return sum / (double)n;
 }
 
-/* NaN, with the call failed, if there is none. */
-static double correlation(WfCall *call, const Args *a, const WfColumn *vector, const char *variable)
+static void orient(void *context, WfRange vector)
 {
-    if (!wf_table_numbers(call, a->data, variable))
-        return NAN;
-    const WfTable *r = wf_result(
-        wf_invoke(call, "embedding.correlate",
-                  WF_SETTINGS({"data", .value = one_column(call, a->data,
-                                                           wf_table_find(a->data, variable))},
-                              {"vectors", .value = one_column(call, a->vectors, vector)})),
-        "correlations");
-    if (r && isnan(r->columns[0].numbers[0]))
-        wf_fail(call, "'%s' cannot orient %s, since one of them is constant", variable,
-                vector->name);
-    return r ? r->columns[0].numbers[0] : NAN;
+    const Job *job = context;
+    size_t c = vector.begin, n = job->result->rows;
+    const double *v = job->result->columns[c].numbers;
+    job->r[c] = correlation(v, job->variables->columns[c].numbers, n);
+    if (!(job->r[c] < 0))
+        return;
+    double *turned = WF_NEW(job->result, double, n);
+    for (size_t i = 0; i < n; i++)
+        turned[i] = 0 - v[i];
+    job->result->columns[c].numbers = turned;
 }
 
 static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
-    const WfTable *given = wf_table_variables(call, a->vectors);
-    if (!given)
+    const uint32_t *rows = wf_keys_require(call, a->vectors->keys, a->data->keys, "the data");
+    if (!rows)
         return false;
-    if (a->by.count > given->width)
+    if (a->vectors->rows == 0)
+        return wf_fail(call, "the vectors have no rows");
+    WfTable *vectors = wf_table_new(call, a->vectors->keys),
+            *variables = wf_table_new(call, vectors->keys);
+    for (const WfColumn *c = a->vectors->columns; c < a->vectors->columns + a->vectors->width; c++)
+        if (c->numbers)
+            wf_table_add_from(vectors, a->vectors, c, NULL);
+        else
+            wf_note(call, "left out the text column %s", c->name);
+    if (a->by.count > vectors->width)
         return wf_fail(call, "'by' names %zu variables for only %s", a->by.count,
-                       wf_counted(call, given->width, "vector"));
-    WfTable *vectors = wf_table_new(call, given->keys);
-    for (size_t c = 0; c < given->width; c++) {
-        const WfColumn *column = &given->columns[c];
-        double r = c < a->by.count ? correlation(call, a, column, a->by.item[c]) : 0;
-        if (isnan(r))
+                       wf_counted(call, vectors->width, "vector"));
+    for (size_t c = 0; c < a->by.count; c++) {
+        if (!wf_table_numbers(call, a->data, a->by.item[c]) ||
+            !wf_table_numbers(call, vectors, vectors->columns[c].name))
             return false;
-        if (r >= 0) {
-            wf_table_add_from(vectors, given, column, NULL);
-            continue;
-        }
-        double *turned = wf_table_add_numbers(vectors, column->name, column->role);
-        for (size_t i = 0; i < given->rows; i++)
-            turned[i] = 0 - column->numbers[i];
-        wf_note(call, "turned %s round, to rise with '%s' (r = %.3f)", column->name, a->by.item[c],
-                -r);
+        wf_table_add_from(variables, a->data, wf_table_find(a->data, a->by.item[c]), rows);
+    }
+    double *r = WF_NEW(call, double, a->by.count);
+    wf_parallel(call, a->by.count, 1, orient, &(Job){vectors, variables, r});
+    for (size_t c = 0; c < a->by.count; c++) {
+        const char *name = vectors->columns[c].name;
+        if (isnan(r[c]))
+            return wf_fail(call, "'%s' cannot orient %s, since one of them is constant",
+                           a->by.item[c], name);
+        if (r[c] < 0)
+            wf_note(call, "turned %s round, to rise with '%s' (r = %.3f)", name, a->by.item[c],
+                    -r[c]);
     }
     ((Results *)results)->vectors = vectors;
-    return true;
+    return !wf_failed(call);
 }
 
 const WfOp embedding_orient = {

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <wardflow/plugin.h>
 
-enum { TILE = 256, PARTS = 8, ROWS_AT_ONCE = 8 };
+enum { TILE = 256, PARTS = 8, ROWS_AT_ONCE = 4, QUADS = 3, GROUP = 4 * QUADS };
 static const double NO_VARIANCE = 1e-11; /* as a share of the first component's */
 
 typedef struct {
@@ -20,39 +20,57 @@ typedef struct {
     const WfMatrix *data;
     double *mean, *scale, *covariance; /* the last for each part */
     double *scratch;                   /* a tile for each thread */
-    size_t count;
-    double *axes; /* by variable */
+    double total;                      /* variance */
+    size_t found, count;
+    double *axes; /* by group of components, then variable */
+    double *sums; /* for each part: of the offsets from the first row, then of their sizes */
     double **scores;
 } Job;
 
-static void find_units(Job *job, bool to_common_scale)
+WF_VECTORISED static void add_offsets(void *context, WfRange rows)
 {
-    const WfMatrix *data = job->data;
-    const double *first = data->cells;
-    for (size_t i = 0; i < data->rows; i++)
-        for (size_t j = 0; j < data->width; j++) {
-            double offset = wf_row(data, i)[j] - first[j];
-            job->mean[j] += offset;
-            job->scale[j] += fabs(offset);
+    const Job *job = context;
+    size_t width = job->data->width;
+    double *restrict sums = job->sums + 2 * rows.chunk * width;
+    for (size_t i = rows.begin; i < rows.end; i++)
+        for (size_t j = 0; j < width; j++) {
+            double offset = wf_row(job->data, i)[j] - job->data->cells[j];
+            sums[j] += offset;
+            sums[width + j] += fabs(offset);
         }
-    for (size_t j = 0; j < data->width; j++) {
-        job->mean[j] = first[j] + job->mean[j] / (double)data->rows;
-        job->scale[j] =
-            to_common_scale && job->scale[j] > 0 ? (double)data->rows / job->scale[j] : 1;
+}
+
+static void find_units(WfCall *call, Job *job, bool to_common_scale)
+{
+    size_t n = job->data->rows, width = job->data->width;
+    double *sums = job->sums = WF_NEW(call, double, 2 * width * PARTS);
+    wf_parallel(call, n, n / PARTS + TILE, add_offsets, job);
+    for (size_t cell = 2 * width; cell < 2 * width * PARTS; cell++)
+        sums[cell % (2 * width)] += sums[cell];
+    for (size_t j = 0; j < width; j++) {
+        job->mean[j] = job->data->cells[j] + sums[j] / (double)n;
+        job->scale[j] = to_common_scale && sums[width + j] > 0 ? (double)n / sums[width + j] : 1;
     }
+}
+
+/* The rows, centred and scaled, in the thread's tile. */
+WF_VECTORISED static const double *take_tile(const Job *job, int thread, size_t first, size_t count)
+{
+    size_t width = job->data->width;
+    double *restrict tile = job->scratch + (size_t)thread * TILE * width;
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < width; j++)
+            tile[i * width + j] = (wf_row(job->data, first + i)[j] - job->mean[j]) * job->scale[j];
+    return tile;
 }
 
 static void add_covariance(void *context, WfRange rows)
 {
     const Job *job = context;
     size_t width = job->data->width;
-    double *tile = job->scratch + (size_t)rows.thread * TILE * width;
     for (size_t first = rows.begin; first < rows.end; first += TILE) {
         size_t count = wf_min(TILE, rows.end - first);
-        for (size_t i = 0; i < count; i++)
-            for (size_t j = 0; j < width; j++)
-                tile[i * width + j] =
-                    (wf_row(job->data, first + i)[j] - job->mean[j]) * job->scale[j];
+        const double *tile = take_tile(job, rows.thread, first, count);
         cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, (int)width, (int)count,
                     1 / (double)job->data->rows, tile, (int)width, 1,
                     job->covariance + rows.chunk * width * width, (int)width);
@@ -63,33 +81,46 @@ static void add_covariance(void *context, WfRange rows)
 WF_VECTORISED static void project(void *context, WfRange rows)
 {
     const Job *job = context;
-    size_t width = job->data->width, count = job->count, size = rows.end - rows.begin;
-    double *restrict score = job->scratch + (size_t)rows.thread * TILE * width;
-    memset(score, 0, size * count * sizeof *score);
-    for (size_t j = 0; j < width; j++)
-        for (size_t i = 0; i < size; i++) {
-            double x = (wf_row(job->data, rows.begin + i)[j] - job->mean[j]) * job->scale[j];
-            for (size_t c = 0; c < count; c++)
-                score[i * count + c] += x * job->axes[j * count + c];
+    size_t width = job->data->width;
+    for (size_t first = rows.begin; first < rows.end; first += ROWS_AT_ONCE) {
+        size_t size = wf_min(ROWS_AT_ONCE, rows.end - first);
+        const double *tile = take_tile(job, rows.thread, first, size);
+        for (size_t group = 0; group < job->count; group += GROUP) {
+            const WfQuad *axes = (const WfQuad *)(job->axes + group * width);
+            WfQuad score[ROWS_AT_ONCE][QUADS] = {0};
+            for (size_t j = 0; j < width; j++)
+                for (size_t i = 0; i < ROWS_AT_ONCE; i++)
+                    for (size_t q = 0; q < QUADS; q++)
+                        score[i][q] += tile[i * width + j] * axes[j * QUADS + q];
+            double scores[ROWS_AT_ONCE][GROUP];
+            memcpy(scores, score, sizeof scores);
+            for (size_t c = 0; c < wf_min(GROUP, job->count - group); c++)
+                for (size_t i = 0; i < size; i++)
+                    job->scores[group + c][first + i] = scores[i][c];
         }
-    for (size_t c = 0; c < count; c++)
-        for (size_t i = 0; i < size; i++)
-            job->scores[c][rows.begin + i] = score[i * count + c];
+    }
 }
 
-/* Leaves the axes in job->covariance and returns their variances, both smallest first. */
+/* Leaves the main axes in job->covariance and returns their variances, both smallest first. */
 static const double *find_axes(WfCall *call, Job *job)
 {
     size_t n = job->data->rows, width = job->data->width, cells = width * width;
     size_t grain = n / PARTS + 4 * width + 1, parts = wf_chunks(n, grain);
     job->covariance = wf_alloc(call, parts * cells, sizeof(double));
     wf_parallel(call, n, grain, add_covariance, job);
-    for (size_t cell = cells; cell < parts * cells; cell++)
-        job->covariance[cell % cells] += job->covariance[cell];
-    double *variance = WF_NEW(call, double, width);
-    if (LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'L', (int)width, job->covariance, (int)width,
-                       variance) ||
-        !isnormal(variance[width - 1]))
+    for (size_t part = 1; part < parts; part++)
+        for (size_t cell = 0; cell < cells; cell++)
+            job->covariance[cell] += job->covariance[part * cells + cell];
+    for (size_t j = 0; j < width; j++)
+        job->total += job->covariance[j * width + j];
+    double *variance = WF_NEW(call, double, width), *matrix = job->covariance;
+    job->covariance = WF_NEW(call, double, width * job->found);
+    int size = (int)width, found = 0;
+    if (!isnormal(job->total) ||
+        LAPACKE_dsyevr(LAPACK_COL_MAJOR, 'V', 'I', 'L', size, matrix, size, 0, 0,
+                       size - (int)job->found + 1, size, 0, &found, variance, job->covariance, size,
+                       WF_NEW(call, int, 2 * width)) ||
+        found != (int)job->found)
         wf_fail(call, "the variables have no usable variance; standardise them first");
     return wf_failed(call) ? NULL : variance;
 }
@@ -105,19 +136,20 @@ static void tabulate(WfCall *call, Job *job, const double *variance, bool whiten
     WfTable *loadings = wf_table_new(call, wf_keys_new(call, "variable", width, variables.item));
     double *eigenvalue = wf_table_add_numbers(values, "eigenvalue", WF_STATISTIC);
     double *share = wf_table_add_numbers(values, "share", WF_STATISTIC);
-    job->axes = wf_alloc(call, width * count, sizeof(double));
+    job->axes = wf_alloc(call, width * (count + GROUP), sizeof(double));
     job->scores = WF_NEW(call, double *, count);
     for (size_t c = 0; c < count; c++) {
-        const double *axis = job->covariance + (width - 1 - c) * width, *peak = axis;
-        while (fabs(*peak) < fabs(axis[cblas_idamax((int)width, axis, 1)]) * (1 - 1e-7))
+        const double *axis = job->covariance + (job->found - 1 - c) * width, *peak = axis;
+        double largest = fabs(axis[cblas_idamax((int)width, axis, 1)]);
+        while (fabs(*peak) < largest * (1 - 1e-7))
             peak++;
-        eigenvalue[c] = variance[width - 1 - c];
-        share[c] = eigenvalue[c] / cblas_dasum((int)width, variance, 1);
+        eigenvalue[c] = variance[job->found - 1 - c];
+        share[c] = eigenvalue[c] / job->total;
         double *loading = wf_table_add_numbers(loadings, names.item[c], WF_STATISTIC);
         for (size_t j = 0; j < width; j++) {
-            job->axes[j * count + c] =
-                axis[j] * copysign(whiten ? 1 / sqrt(eigenvalue[c]) : 1, *peak);
-            loading[j] = job->axes[j * count + c] * job->scale[j];
+            double weight = axis[j] * copysign(whiten ? 1 / sqrt(eigenvalue[c]) : 1, *peak);
+            job->axes[(c / GROUP * width + j) * GROUP + c % GROUP] = weight;
+            loading[j] = weight * job->scale[j];
         }
         job->scores[c] = wf_table_add_numbers(vectors, names.item[c], WF_EMBEDDING);
     }
@@ -132,23 +164,25 @@ static bool run(WfCall *call, const void *args, void *results)
                .scratch = wf_alloc(call, (size_t)wf_threads() * TILE * width, sizeof(double))};
     /* Whitening every component undoes any units, so common ones are free, and keep the rank true.
      */
-    find_units(&job, a->whiten && a->count == 0);
+    find_units(call, &job, a->whiten && a->count == 0);
+    job.found = a->count ? wf_min((size_t)a->count, width) : width;
     const double *variance = find_axes(call, &job);
     if (!variance)
         return false;
-    while (rank < width && variance[width - 1 - rank] > NO_VARIANCE * variance[width - 1])
+    while (rank < job.found &&
+           variance[job.found - 1 - rank] > NO_VARIANCE * variance[job.found - 1])
         rank++;
-    job.count = a->count ? wf_min((size_t)a->count, rank) : rank;
+    job.count = rank;
     if (job.count < (a->count ? (size_t)a->count : width))
         wf_note(call, "the %s vary in only %s", wf_counted(call, width, "variable"),
                 wf_counted(call, rank, "independent direction"));
     tabulate(call, &job, variance, a->whiten, results);
-    return wf_parallel(call, a->data->rows, ROWS_AT_ONCE, project, &job);
+    return wf_parallel(call, a->data->rows, TILE, project, &job);
 }
 
 const WfOp embedding_pca = {
     .name = "embedding.pca",
-    .revision = 1,
+    .revision = 2,
     .summary = "Principal components: the linear baseline for a diffusion map.",
     .details = "Variances divide by n. Each component's largest loading is positive.",
     .example = "linear: {use: embedding.pca, data: scaled, count: 3}",

@@ -202,7 +202,7 @@ def summaries():
     before = [
         READ,
         "x: {use: table.select, data: data, exclude: [ward, a, b]}",
-        "two: {use: table.select, data: data, columns: [%s, %s]}" % tuple(table.columns[1:3]),
+        f"two: {{use: table.select, data: data, columns: {table.columns[1:3]}}}",
         "tree: {use: cluster.ward, data: x}",
         "classes: {use: cluster.kmeans, data: x, k: 4, starts: 1}",
         "profiles: {use: classes.profile, data: x, classes: classes}",

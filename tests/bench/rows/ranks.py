@@ -167,14 +167,15 @@ def transfer():
 
 READING = """
 wardflow: 1
-params: {data: {type: file}, by: {type: list}, region: {type: text}}
+params: {data: {type: file}, by: {type: list}, lookup: {type: file}, region: {type: text}}
 steps:
   data: {use: read.table, path: $data}
-  pca: {use: embedding.pca, data: data}
+  scaled: {use: standardise.zscore, data: data}
+  pca: {use: embedding.pca, data: scaled}
   correlate: {use: embedding.correlate, data: data, vectors: pca}
   orient: {use: embedding.orient, vectors: pca, data: data, by: $by}
   describe: {use: embedding.describe, correlations: correlate}
-  lookup: {use: table.select, data: data, columns: $region, when: $region}
+  lookup: {use: read.table, path: $lookup, when: $lookup}
   localise: {use: embedding.localise, vectors: pca, lookup: lookup, region: $region}
   turned: {use: embedding.correlate, data: pca, vectors: orient}
   plane: {use: table.select, data: pca, columns: [ev1, ev2]}
@@ -205,7 +206,7 @@ def pearson(x, v):
 
 
 def peer_orient(x, v):
-    turned = v[:, :3] * np.sign(np.diag(pearson(x[:, :3], v[:, :3])))
+    turned = v[:, :3] * np.sign([np.corrcoef(x[:, c], v[:, c])[0, 1] for c in range(3)])
     return np.sign(turned[0] / v[0, :3])
 
 
@@ -216,7 +217,7 @@ def peer_describe(r):
 
 
 def peer_localise(regions, v):
-    _, of = np.unique(regions, return_inverse=True)
+    of = regions.rank("dense").to_numpy() - 1
     squares = (v / np.linalg.norm(v, axis=0)).T ** 2
     return np.concatenate([np.bincount(of, s * s) / np.bincount(of, s) for s in squares])
 
@@ -232,19 +233,21 @@ def peer_components(points):
 
 @job("embedding")
 def embedding():
-    for path in (DATA / "liverpool" / "oa21_counts.csv.gz", national()):
-        yield from embedding_rows(path)
+    liverpool = DATA / "liverpool"
+    yield from embedding_rows(liverpool / "oa21_counts.csv.gz", liverpool / "oa21_areas.csv")
+    yield from embedding_rows(national(), DATA / "ew-2021-oa" / "lookup.csv.gz")
 
 
-def embedding_rows(path):
+def embedding_rows(path, lookup):
     x = read(path)[1]
-    run = read_vectors(path, region=pl.read_csv(path, n_rows=1).columns[1])
+    run = read_vectors(path, lookup=lookup, region="MSOA21CD")
+    z, regions = zscore(varying(x)), pl.read_csv(lookup).sort(ID)["MSOA21CD"]
     pca = PCA(K, svd_solver="covariance_eigh")
-    v = np.asfortranarray(pca.fit_transform(x))
+    v = np.asfortranarray(pca.fit_transform(z))
     r = pearson(x, v)
 
     def variances():
-        pca.fit_transform(x)
+        pca.fit_transform(z)
         return pca.explained_variance_ * (1 - 1 / len(x))
 
     for step, name, peer, column in [
@@ -252,7 +255,7 @@ def embedding_rows(path):
         ("embedding.correlate", "NumPy", lambda: pearson(x, v)[:, 1], "ev2"),
         ("embedding.orient", "NumPy", lambda: peer_orient(x, v), None),
         ("embedding.describe", "NumPy", lambda: peer_describe(r), "correlation"),
-        ("embedding.localise", "NumPy", lambda: peer_localise(x[:, 0], v), "lipr"),
+        ("embedding.localise", "polars + NumPy", lambda: peer_localise(regions, v), "lipr"),
         (
             "degrees.by_k",
             "SciPy's components alone",
