@@ -3,7 +3,7 @@
 #include <cblas.h>
 #include <string.h>
 
-enum { FEWEST_ROWS = 100, SPARE_VECTORS = 12 };
+enum { FEWEST_ROWS = 100, SPARE_VECTORS = 20, ROWS_AT_ONCE = 8192 };
 
 void operator_unfilter(Operator *op)
 {
@@ -31,11 +31,38 @@ double *operator_lock(Operator *op, size_t count)
     return op->basis + (op->locked - count) * n;
 }
 
+/* y less its parts along the locked vectors, which are summed chunk by chunk in a fixed order. */
+typedef struct {
+    const Operator *op;
+    double *y, *parts;
+} Projection;
+
+static void find_parts(void *context, WfRange rows)
+{
+    const Projection *p = context;
+    cblas_dgemv(CblasColMajor, CblasTrans, (int)(rows.end - rows.begin), (int)p->op->locked, 1,
+                p->op->basis + rows.begin, (int)p->op->problem->rows, p->y + rows.begin, 1, 0,
+                p->parts + rows.chunk * p->op->locked, 1);
+}
+
+static void remove_parts(void *context, WfRange rows)
+{
+    const Projection *p = context;
+    cblas_dgemv(CblasColMajor, CblasNoTrans, (int)(rows.end - rows.begin), (int)p->op->locked, -1,
+                p->op->basis + rows.begin, (int)p->op->problem->rows, p->parts, 1, 1,
+                p->y + rows.begin, 1);
+}
+
 static void project(const Operator *op, double *y)
 {
-    size_t n = op->problem->rows;
-    for (const double *q = op->basis; q < op->basis + op->locked * n; q += n)
-        cblas_daxpy((int)n, -cblas_ddot((int)n, q, 1, y, 1), q, 1, y, 1);
+    WfCall *call = op->problem->call;
+    size_t n = op->problem->rows, parts = wf_chunks(n, ROWS_AT_ONCE) * op->locked;
+    Projection projection = {op, y, WF_NEW(call, double, parts)};
+    wf_parallel(call, n, ROWS_AT_ONCE, find_parts, &projection);
+    for (size_t p = op->locked; p < parts; p++)
+        projection.parts[p % op->locked] += projection.parts[p];
+    wf_parallel(call, n, ROWS_AT_ONCE, remove_parts, &projection);
+    wf_release(call, projection.parts);
 }
 
 void operator_apply(const Operator *op, const double *x, double *y)

@@ -1,6 +1,6 @@
 #include "sliced.h"
 
-enum { LEVELS = 16, AHEAD = 256, SLICE = 4, REGION = 4096, SLICES_AT_ONCE = 1024 };
+enum { LEVELS = 16, AHEAD = 256, SLICE = 4, REGION = 4096, ENTRIES_AT_ONCE = 16384 };
 
 static size_t length_of(const WfGraph *graph, size_t row)
 {
@@ -59,6 +59,25 @@ static const uint32_t *renumber(WfCall *call, const WfGraph *graph)
     return row;
 }
 
+typedef struct {
+    const WfGraph *graph;
+    const Sliced *matrix;
+    const uint32_t *position;
+} Filling;
+
+static void fill_slices(void *context, WfRange positions)
+{
+    const Filling *f = context;
+    const WfGraph *graph = f->graph;
+    for (size_t p = positions.begin; p < positions.end; p++) {
+        size_t row = f->matrix->row[p], at = f->matrix->start[p / SLICE] + p % SLICE;
+        for (size_t e = graph->start[row]; e < graph->start[row + 1]; e++, at += SLICE) {
+            f->matrix->to[at] = f->position[graph->to[e]];
+            f->matrix->weight[at] = graph->weight[e];
+        }
+    }
+}
+
 const Sliced *sliced_new(WfCall *call, const WfGraph *graph)
 {
     size_t n = graph->rows, slices = wf_chunks(n, SLICE);
@@ -71,13 +90,7 @@ const Sliced *sliced_new(WfCall *call, const WfGraph *graph)
     uint32_t *position = WF_NEW(call, uint32_t, n);
     for (size_t p = 0; p < n; p++)
         position[m->row[p]] = (uint32_t)p;
-    for (size_t i = 0; i < n; i++) {
-        size_t at = m->start[position[i] / SLICE] + position[i] % SLICE;
-        for (size_t e = graph->start[i]; e < graph->start[i + 1]; e++, at += SLICE) {
-            m->to[at] = position[graph->to[e]];
-            m->weight[at] = graph->weight[e];
-        }
-    }
+    wf_parallel(call, n, REGION, fill_slices, &(Filling){graph, m, position});
     return m;
 }
 
@@ -100,6 +113,8 @@ static void multiply_slices(void *context, WfRange slices)
 
 void sliced_multiply(WfCall *call, Product product)
 {
-    wf_parallel(call, wf_chunks(product.matrix->rows, SLICE), SLICES_AT_ONCE, multiply_slices,
-                &product);
+    size_t slices = wf_chunks(product.matrix->rows, SLICE);
+    size_t chunks = wf_chunks(product.matrix->start[slices] + 1, ENTRIES_AT_ONCE);
+    wf_parallel(call, slices, wf_chunks(slices, wf_min(chunks, 24 * (size_t)wf_threads())),
+                multiply_slices, &product);
 }

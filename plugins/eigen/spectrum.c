@@ -173,6 +173,24 @@ static double restore_pair(const Problem *problem, double complex value, double 
     return residual;
 }
 
+typedef struct {
+    const Problem *problem;
+    const Eigenpairs *pairs;
+    const uint32_t *order;
+    double *residual;
+} Restoring;
+
+/* The second of a complex pair is restored with the first. */
+static void restore_one(void *context, WfRange vector)
+{
+    const Restoring *r = context;
+    size_t p = r->order[vector.begin];
+    if (r->pairs->imaginary[p] >= 0)
+        r->residual[vector.begin] =
+            restore_pair(r->problem, r->pairs->real[p] + r->pairs->imaginary[p] * I,
+                         r->pairs->vectors + p * r->problem->rows);
+}
+
 static bool check_pair(const Problem *problem, const char *name, double value, double residual)
 {
     if (1 - value < (problem->matrix->directed ? SAME_VALUE : NO_VALUE))
@@ -232,10 +250,11 @@ static bool tabulate(const Problem *problem, const Eigenpairs *pairs, Spectrum *
     double *imaginary = problem->matrix->directed
                             ? wf_table_add_numbers(values, "imaginary", WF_STATISTIC)
                             : WF_NEW(call, double, count);
+    wf_parallel(call, count, 1, restore_one, &(Restoring){problem, pairs, order, residual});
     for (size_t c = 0; c < count; c++) {
         double complex value = pairs->real[order[c]] + pairs->imaginary[order[c]] * I;
         double *u = pairs->vectors + order[c] * n;
-        residual[c] = cimag(value) < 0 ? residual[c - 1] : unit * restore_pair(problem, value, u);
+        residual[c] = cimag(value) < 0 ? residual[c - 1] : unit * residual[c];
         if (!check_pair(problem, names.item[c], creal(value), residual[c] / unit))
             return false;
         eigenvalue[c] = unit * (1 - creal(value));
