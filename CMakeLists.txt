@@ -41,9 +41,10 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
-find_library(LAPACKE_LIBRARY lapacke REQUIRED)
+# As a shared library it binds thousands of symbols at every start.
+find_library(LAPACKE_LIBRARY NAMES liblapacke.a lapacke REQUIRED)
 add_library(Algebra INTERFACE)
-target_link_libraries(Algebra INTERFACE PkgConfig::OPENBLAS ${LAPACKE_LIBRARY})
+target_link_libraries(Algebra INTERFACE ${LAPACKE_LIBRARY} PkgConfig::OPENBLAS)
 
 add_subdirectory(engine)
 add_subdirectory(plugins)

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdalign.h>
@@ -10,7 +11,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { ALIGNMENT = 64, MAPPED_FROM = 1 << 21 };
+enum { ALIGNMENT = 64, HUGE_PAGE = 1 << 21, MAPPED_FROM = HUGE_PAGE, HEAP = 16 * HUGE_PAGE };
 
 /* Sits just before the bytes that the user sees. */
 typedef struct {
@@ -72,16 +73,34 @@ size_t wf_memory_guard(void (*body)(void *), void *context)
     return 0;
 }
 
+/* A short run would otherwise spend a tenth of its time on the heap's first touches. */
+void wf_memory_prepare(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, HEAP);
+    mallopt(M_TRIM_THRESHOLD, 2 * HEAP);
+    void *heap = aligned_alloc(4096, HEAP - HUGE_PAGE);
+    madvise(heap, HEAP - HUGE_PAGE, MADV_HUGEPAGE);
+    free(heap);
+#endif
+}
+
+/* Linux aligns a mapping of whole huge pages to them. */
+static size_t mapped_size(size_t total)
+{
+    return (total + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+}
+
 /* Large blocks are mapped: they arrive zeroed, and huge pages make first touches far cheaper. */
 static Header *obtain(size_t total)
 {
     void *memory = NULL;
     if (total < MAPPED_FROM)
         return posix_memalign(&memory, ALIGNMENT, total) ? NULL : memset(memory, 0, total);
-    memory = mmap(NULL, total, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    memory = mmap(NULL, mapped_size(total), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED)
         return NULL;
-    madvise(memory, total, MADV_HUGEPAGE);
+    madvise(memory, mapped_size(total - HUGE_PAGE / 4), MADV_HUGEPAGE);
     return memory;
 }
 
@@ -116,7 +135,7 @@ void wf_unref(const void *block)
     if (sizeof(Header) + header->size < MAPPED_FROM)
         free(header);
     else
-        munmap(header, sizeof(Header) + header->size);
+        munmap(header, mapped_size(sizeof(Header) + header->size));
 }
 
 static void *adopt(const void *owner, const void *block)

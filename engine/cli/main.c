@@ -80,6 +80,7 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     fill_closed_streams();
+    wf_memory_prepare();
     wf_threads_set(0);
     g_autoptr(WfOwner) owner = wf_owner_new();
     return flushed(dispatch(WF_NEW(owner, WfProblems, 1), argc, argv));

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <wardflow/graph.h>
 
-enum { ROWS_AT_ONCE = 2048, SHORT_ROW = 48 };
+enum { ROWS_AT_ONCE = 2048 };
 
 WfGraph *wf_graph_new(WfCall *call, const WfKeys *keys, size_t entries, bool directed)
 {
@@ -17,77 +17,73 @@ WfGraph *wf_graph_new(WfCall *call, const WfKeys *keys, size_t entries, bool dir
     return graph;
 }
 
-/* Links gathered by row. After tidying, row i is the first kept[i] from start[i]. */
+/* Links gathered by where they end: those into j are from start[j] up to start[j + 1]. */
 typedef struct {
-    WfLink *links;
-    size_t *start, *kept;
-} Rows;
+    size_t *start;
+    uint32_t *from;
+    double *weight;
+} Arrivals;
 
-/* Shell's sort: most rows are short, where this is plain insertion. */
-static void sort_row(WfLink *row, size_t count)
+static Arrivals gather(WfCall *call, size_t n, const WfLink *links, size_t count, bool directed)
 {
-    for (size_t gap = count > SHORT_ROW ? count / 4 : 1;; gap = gap * 3 / 8) {
-        gap = wf_max(gap, 1);
-        for (size_t e = gap; e < count; e++) {
-            WfLink link = row[e];
-            size_t at = e;
-            for (; at >= gap && row[at - gap].to > link.to; at -= gap)
-                row[at] = row[at - gap];
-            row[at] = link;
-        }
-        if (gap == 1)
-            return;
+    size_t *start = WF_NEW(call, size_t, n + 2), entries = directed ? count : 2 * count;
+    Arrivals in = {start, WF_NEW(start, uint32_t, entries), WF_NEW(start, double, entries)};
+    for (const WfLink *link = links; link < links + count; link++) {
+        start[link->to + 2]++;
+        start[link->from + 2] += !directed;
     }
+    for (size_t j = 0; j < n; j++)
+        start[j + 2] += start[j + 1];
+    for (const WfLink *link = links; link < links + count; link++)
+        for (int back = 0; back <= !directed; back++) {
+            size_t at = start[(back ? link->from : link->to) + 1]++;
+            in.from[at] = back ? link->to : link->from;
+            in.weight[at] = link->weight;
+        }
+    return in;
 }
 
-static void tidy_rows(void *context, WfRange range)
+/* Keeps the strongest of each repeated link, and counts the links out of each row. */
+static void merge_repeats(Arrivals in, size_t n, size_t *length)
 {
-    const Rows *rows = context;
-    for (size_t i = range.begin; i < range.end; i++) {
-        WfLink *row = rows->links + rows->start[i];
-        size_t count = rows->kept[i], kept = 0;
-        sort_row(row, count);
-        for (size_t e = 0; e < count; e++) {
-            if (kept == 0 || row[kept - 1].to != row[e].to)
-                row[kept++] = row[e];
-            else if (row[e].weight > row[kept - 1].weight)
-                row[kept - 1] = row[e];
+    size_t *after = WF_NEW(in.start, size_t, n), kept = 0; /* one past each row's latest link */
+    for (size_t j = 0, e = 0; j < n; j++) {
+        size_t end = in.start[j + 1];
+        for (in.start[j] = kept; e < end; e++) {
+            uint32_t from = in.from[e];
+            bool fresh = after[from] <= in.start[j];
+            size_t at = fresh ? kept : after[from] - 1;
+            double weight = in.weight[e], rival = in.weight[fresh ? e : at];
+            in.from[at] = from;
+            in.weight[at] = weight > rival ? weight : rival;
+            after[from] = at + 1;
+            length[from] += fresh;
+            kept += fresh;
         }
-        rows->kept[i] = kept;
     }
+    in.start[n] = kept;
 }
 
+/* Dealing links out in the order of their ends leaves every row sorted. */
 WfGraph *wf_graph_from_links(WfCall *call, const WfKeys *keys, const WfLink *links, size_t count,
                              bool directed)
 {
-    size_t n = keys->count, entries = 0;
-    WfLink *gathered = WF_NEW(call, WfLink, directed ? count : 2 * count);
-    Rows rows = {gathered, WF_NEW(gathered, size_t, n + 1), WF_NEW(gathered, size_t, n)};
-    for (const WfLink *link = links; link < links + count; link++) {
-        rows.start[link->from + 1]++;
-        rows.start[link->to + 1] += !directed;
+    size_t n = keys->count;
+    Arrivals in = gather(call, n, links, count, directed);
+    size_t *next = WF_NEW(in.start, size_t, n);
+    merge_repeats(in, n, next);
+    WfGraph *graph = wf_graph_new(call, keys, in.start[n], directed);
+    for (size_t i = 0; i < n; i++) {
+        graph->start[i + 1] = graph->start[i] + next[i];
+        next[i] = graph->start[i];
     }
-    for (size_t i = 0; i < n; i++)
-        rows.start[i + 1] += rows.start[i];
-    for (const WfLink *link = links; link < links + count; link++) {
-        gathered[rows.start[link->from] + rows.kept[link->from]++] = *link;
-        if (!directed)
-            gathered[rows.start[link->to] + rows.kept[link->to]++] =
-                (WfLink){link->to, link->from, link->weight};
-    }
-    wf_parallel(call, n, ROWS_AT_ONCE, tidy_rows, &rows);
-
-    for (size_t i = 0; i < n; i++)
-        entries += rows.kept[i];
-    WfGraph *graph = wf_graph_new(call, keys, entries, directed);
-    for (size_t i = 0, at = 0; i < n; i++) {
-        for (size_t e = rows.start[i]; e < rows.start[i] + rows.kept[i]; e++, at++) {
-            graph->to[at] = gathered[e].to;
-            graph->weight[at] = gathered[e].weight;
+    for (uint32_t j = 0; j < n; j++)
+        for (size_t e = in.start[j]; e < in.start[j + 1]; e++) {
+            size_t at = next[in.from[e]]++;
+            graph->to[at] = j;
+            graph->weight[at] = in.weight[e];
         }
-        graph->start[i + 1] = at;
-    }
-    wf_release(call, gathered);
+    wf_release(call, in.start);
     return graph;
 }
 

@@ -122,11 +122,10 @@ static void consider(const Search *search, size_t p, size_t q, float *p_reach, f
     double overlap = dot(outline->cells + i * outline->stride, outline->cells + j * outline->stride,
                          outline->stride / OUTLINE_STEP);
     double squared = a->squared_length + b->squared_length - 2 * a->scale * b->scale * overlap;
-    double distance = sqrt(squared > 0 ? squared : 0),
-           error = a->error + b->error + 1e-6 * distance;
-    double per_weight = 1 / ((double)search->weight[p] * search->weight[q]);
-    float low = (float)((distance - error) * per_weight);
-    float high = (float)((distance + error) * per_weight);
+    float distance = sqrtf(squared > 0 ? (float)squared : 0);
+    float error = (float)(a->error + b->error) * 1.000001F + 1e-6F * distance + 1e-18F;
+    float per_weight = 1 / (search->weight[p] * search->weight[q]);
+    float low = (distance - error) * per_weight, high = (distance + error) * per_weight;
     if (low <= *p_reach)
         *p_reach = wf_shortlist_offer(search->lists, p, (Candidate){low, high, j}, thread);
     if (low <= *q_reach && !outline->reference)

@@ -16,15 +16,15 @@ typedef struct {
     const Outline *outline;
     const double *scale;
     const uint32_t *row; /* at each position */
-    size_t k, room;
+    size_t k, batch, room;
     _Atomic float *reach; /* at each position: no candidate beyond it can be among the k */
     struct Shortlist {
         atomic_flag busy;
-        uint32_t count;
+        uint32_t count, due; /* it is tightened when it reaches `due` */
         _Atomic uint32_t bar; /* once k duplicates are known, no later row can displace them */
     } * lists;
-    Candidate *candidates; /* `room` at each position, by rising upper bound */
-    struct Measured *scratch;
+    Candidate *candidates; /* `room` at each position, in no order */
+    struct Scratch *scratch;
 } Shortlists;
 
 /* The first `positions` positions are the queries. `reach` has room for all. */
