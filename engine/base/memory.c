@@ -97,7 +97,8 @@ static Header *obtain(size_t total)
     void *memory = NULL;
     if (total < MAPPED_FROM)
         return posix_memalign(&memory, ALIGNMENT, total) ? NULL : memset(memory, 0, total);
-    memory = mmap(NULL, mapped_size(total), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    memory =
+        mmap(NULL, mapped_size(total), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED)
         return NULL;
     madvise(memory, mapped_size(total - HUGE_PAGE / 4), MADV_HUGEPAGE);

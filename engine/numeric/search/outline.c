@@ -185,3 +185,23 @@ const Outline *wf_outline_new(WfCall *call, const WfMatrix *queries, const WfMat
     wf_release(call, job.centre);
     return outline;
 }
+
+WF_VECTORISED void wf_outline_bound(const Outline *outline, uint32_t row, const uint32_t *others,
+                                    size_t count, float *restrict low, float *restrict high)
+{
+    const OutlineRow *a = &outline->rows[row];
+    const int16_t *x = outline->cells + row * outline->stride;
+    for (size_t i = 0; i < count; i++) {
+        const OutlineRow *b = &outline->rows[others[i]];
+        const int16_t *y = outline->cells + others[i] * outline->stride;
+        int32_t overlap = 0;
+#pragma GCC unroll 4
+        for (size_t j = 0; j < outline->stride / OUTLINE_STEP * OUTLINE_STEP; j++)
+            overlap += x[j] * y[j];
+        double squared = a->squared_length + b->squared_length - 2 * a->scale * b->scale * overlap;
+        float distance = sqrtf(fabsf((float)squared));
+        float error = (float)(a->error + b->error) * 1.000001F + 1e-6F * distance + 1e-18F;
+        low[i] = distance - error;
+        high[i] = distance + error;
+    }
+}

@@ -32,6 +32,10 @@ static inline const double *outline_source(const Outline *outline, size_t row)
                          : wf_row(outline->reference, row - queries);
 }
 
+/* Bounds on the distances from one row to each of some others. */
+void wf_outline_bound(const Outline *outline, uint32_t row, const uint32_t *others, size_t count,
+                      float *low, float *high);
+
 /* Sends for memory that will be read soon. */
 static inline void fetch(const void *start, size_t bytes)
 {

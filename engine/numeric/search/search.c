@@ -104,43 +104,39 @@ static void copy_reach(const Search *search, size_t first, size_t count, float *
         reach[p] = atomic_load_explicit(&search->lists->reach[first + p], memory_order_relaxed);
 }
 
-WF_VECTORISED static int32_t dot(const int16_t *a, const int16_t *b, size_t steps)
+/* Bounds a row's distance to some columns of a panel by their outlines, and offers each pair to
+ * whichever ends it is in reach of. */
+static void consider(const Search *search, size_t p, size_t first, uint32_t columns, float *p_reach,
+                     float *reach, int thread)
 {
-    int32_t sum = 0;
-    for (size_t j = 0; j < steps * OUTLINE_STEP; j++)
-        sum += a[j] * b[j];
-    return sum;
-}
-
-/* Bounds one pair by its outlines, and offers it to whichever rows it is in reach of. */
-static void consider(const Search *search, size_t p, size_t q, float *p_reach, float *q_reach,
-                     int thread)
-{
-    const Outline *outline = search->outline;
-    uint32_t i = search->row[p], j = search->row[q];
-    const OutlineRow *a = &outline->rows[i], *b = &outline->rows[j];
-    double overlap = dot(outline->cells + i * outline->stride, outline->cells + j * outline->stride,
-                         outline->stride / OUTLINE_STEP);
-    double squared = a->squared_length + b->squared_length - 2 * a->scale * b->scale * overlap;
-    float distance = sqrtf(squared > 0 ? (float)squared : 0);
-    float error = (float)(a->error + b->error) * 1.000001F + 1e-6F * distance + 1e-18F;
-    float per_weight = 1 / (search->weight[p] * search->weight[q]);
-    float low = (distance - error) * per_weight, high = (distance + error) * per_weight;
-    if (low <= *p_reach)
-        *p_reach = wf_shortlist_offer(search->lists, p, (Candidate){low, high, j}, thread);
-    if (low <= *q_reach && !outline->reference)
-        *q_reach = wf_shortlist_offer(search->lists, q, (Candidate){low, high, i}, thread);
+    uint32_t lane[PANEL], others[PANEL] = {0}, count = 0;
+    for (; columns; columns &= columns - 1, count++) {
+        lane[count] = (uint32_t)__builtin_ctz(columns);
+        others[count] = search->row[first + lane[count]];
+    }
+    float low[PANEL], high[PANEL];
+    wf_outline_bound(search->outline, search->row[p], others, count, low, high);
+    for (size_t i = 0; i < count; i++) {
+        size_t c = lane[i];
+        float per_weight = 1 / (search->weight[p] * search->weight[first + c]);
+        Candidate pair = {low[i] * per_weight, high[i] * per_weight, others[i]};
+        if (pair.low <= *p_reach)
+            *p_reach = wf_shortlist_offer(search->lists, p, pair, thread);
+        pair.row = search->row[p];
+        if (pair.low <= reach[c] && !search->outline->reference)
+            reach[c] = wf_shortlist_offer(search->lists, first + c, pair, thread);
+    }
 }
 
 /* Gives every row a first reach, from its own panel. */
 static void meet_within(void *context, WfRange positions)
 {
     const Search *search = context;
+    size_t first = positions.begin;
     float reach[PANEL];
-    copy_reach(search, positions.begin, PANEL, reach);
-    for (size_t q = positions.begin; q < positions.end && search->row[q] != WF_NO_ROW; q++)
-        for (size_t p = positions.begin; p < q; p++)
-            consider(search, p, q, &reach[p % PANEL], &reach[q % PANEL], positions.thread);
+    copy_reach(search, first, PANEL, reach);
+    for (size_t r = 1; r < PANEL && search->row[first + r] != WF_NO_ROW; r++)
+        consider(search, first + r, first, (1U << r) - 1, &reach[r], reach, positions.thread);
 }
 
 /* Outlines lie all over memory, so those of a panel are sent for together. */
@@ -174,11 +170,8 @@ static void meet(const Search *search, size_t block, size_t panel, int thread)
     fetch_columns(search, sifting);
     for (size_t i = 0; i < sifting->count; i++) {
         size_t r = sifting->row[i];
-        for (uint32_t alive = sifting->alive[i]; alive; alive &= alive - 1) {
-            size_t c = (size_t)__builtin_ctz(alive);
-            consider(search, first_row + r, first_column + c, &sifting->side.reach[r], &reach[c],
-                     thread);
-        }
+        consider(search, first_row + r, first_column, sifting->alive[i], &sifting->side.reach[r],
+                 reach, thread);
     }
 }
 

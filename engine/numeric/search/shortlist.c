@@ -37,8 +37,9 @@ Shortlists *wf_shortlists_new(WfCall *call, const Outline *outline, const double
                           WF_NEW(lists, Candidate, positions * room),
                           WF_NEW(lists, Scratch, wf_threads())};
     for (int t = 0; t < wf_threads(); t++)
-        lists->scratch[t] = (Scratch){WF_NEW(lists, int32_t, room + LANES),
-                                      WF_NEW(lists, uint32_t, room + 2), WF_NEW(lists, Measured, room)};
+        lists->scratch[t] =
+            (Scratch){WF_NEW(lists, int32_t, room + LANES), WF_NEW(lists, uint32_t, room + 2),
+                      WF_NEW(lists, Measured, room)};
     for (size_t p = 0; p < positions; p++) {
         atomic_init(&lists->reach[p], row[p] == WF_NO_ROW ? 0 : UNLIMITED);
         atomic_init(&lists->lists[p].bar, WF_NO_ROW);
@@ -150,9 +151,8 @@ static float settle(const Shortlists *lists, size_t position, int thread)
     Candidate *candidates = lists->candidates + position * lists->room;
     for (size_t c = 0; c < lists->k; c++) {
         double distance = fmin(sqrt(sorted[c].rank) * lists->outline->unit, UNLIMITED);
-        candidates[c] =
-            (Candidate){(float)(distance * (1 - 1e-6)), (float)(distance * (1 + 1e-6) + 1e-30),
-                        sorted[c].row};
+        candidates[c] = (Candidate){(float)(distance * (1 - 1e-6)),
+                                    (float)(distance * (1 + 1e-6) + 1e-30), sorted[c].row};
     }
     lists->lists[position].count = (uint32_t)lists->k;
     if (sorted[lists->k - 1].squared == 0)

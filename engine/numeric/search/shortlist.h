@@ -20,7 +20,7 @@ typedef struct {
     _Atomic float *reach; /* at each position: no candidate beyond it can be among the k */
     struct Shortlist {
         atomic_flag busy;
-        uint32_t count, due; /* it is tightened when it reaches `due` */
+        uint32_t count, due;  /* it is tightened when it reaches `due` */
         _Atomic uint32_t bar; /* once k duplicates are known, no later row can displace them */
     } * lists;
     Candidate *candidates; /* `room` at each position, in no order */
