@@ -7,6 +7,7 @@ foreach(source ${units})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE wardflow EngineInternals PkgConfig::CMOCKA)
   add_test(NAME unit/${name} COMMAND ${name})
+  set_tests_properties(unit/${name} PROPERTIES LABELS "asan;tsan")
 endforeach()
 
 # Whole workflows. Tests that take the real_data fixture are listed apart, so that CTest shows
@@ -17,12 +18,15 @@ foreach(module ${modules})
   set(pytest ${TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${module}
     --wardflow=$<TARGET_FILE:wardflow_cli>)
   add_test(NAME workflows/${name} COMMAND ${pytest} -m "not real_data and not slurm")
+  set_tests_properties(workflows/${name} PROPERTIES LABELS asan)
   file(STRINGS ${module} uses_real_data REGEX real_data)
   if(uses_real_data)
     add_test(NAME real-data/${name} COMMAND ${pytest} -m real_data)
     set_tests_properties(real-data/${name} PROPERTIES SKIP_RETURN_CODE 77)
   endif()
 endforeach()
+
+set_tests_properties(workflows/test_threads PROPERTIES LABELS tsan)
 
 # Likewise those that start a Slurm cluster, where Slurm is absent.
 add_test(NAME cluster/test_slurm COMMAND ${TEST_PYTHON} -B -m pytest -q -p no:cacheprovider -m slurm

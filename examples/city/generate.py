@@ -85,7 +85,7 @@ def main() -> None:
             later.append({"area": area} | count_people(later_rng, later_students, deprivation))
             areas.append({
                 "area": area,
-                "ward": f"W{row // 4 + 1}{column // 4 + 1}",
+                "ward": f"W{8 * row // SIDE + 1}{8 * column // SIDE + 1}",
                 "district": ("South", "North")[2 * row // SIDE] + ("west", "east")[2 * column // SIDE],
                 "x": round(x * METRES),
                 "y": round(y * METRES),
