@@ -15,6 +15,8 @@ import slurm_cluster
 ROOT = Path(__file__).resolve().parents[2]
 REAL_DATA = Path(os.environ.get("WARDFLOW_TEST_DATA", ROOT.parent / "shared" / "data"))
 SKIPPED = 77
+SANITIZED = "WARDFLOW_SANITIZED" in os.environ
+measures_memory = pytest.mark.skipif(SANITIZED, reason="a sanitizer takes memory of its own")
 
 
 def pytest_addoption(parser):

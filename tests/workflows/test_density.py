@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 import pytest
-from conftest import Table
+from conftest import Table, measures_memory
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
@@ -255,6 +255,7 @@ def test_row_order_and_threads_change_nothing(wardflow, width, method):
         assert lines[0] == lines[1]
 
 
+@measures_memory
 @pytest.mark.parametrize("method", [["method=dbscan", "eps=40"], ["min_cluster_size=5000"]])
 def test_twelve_tight_blobs_need_little_memory(wardflow, method):
     # Under DBSCAN every point has 15,000 neighbours: lists of them would take 10 GB.

@@ -8,6 +8,7 @@ import zipfile
 
 import numpy as np
 import pytest
+from conftest import SANITIZED, measures_memory
 
 MEGABYTES, SECONDS = 600, 5
 READ = "t: {use: read.table, path: t.csv}"
@@ -24,7 +25,7 @@ def capped(megabytes=MEGABYTES, seconds=SECONDS):
         resource.setrlimit(resource.RLIMIT_AS, (megabytes * 10**6,) * 2)
         resource.setrlimit(resource.RLIMIT_CPU, (seconds,) * 2)
 
-    return {"preexec_fn": cap}
+    return {} if SANITIZED else {"preexec_fn": cap}
 
 
 def workflow(*steps, more=""):
@@ -162,6 +163,7 @@ def test_a_pack_past_a_limit_is_refused(wardflow, message, files):
     assert not list(wardflow.folder.glob("new*"))
 
 
+@measures_memory
 def test_the_largest_sweep_loads_in_little_memory(wardflow, city):
     sets = [f"--set=data={city}/census.csv", f"--set=denominators={city}/denominators.csv"]
     seeds = "--sweep=seed=" + ",".join(map(str, range(2000)))
@@ -183,12 +185,14 @@ def large(wardflow):
     return ["run", "w.yaml", "--no-cache", "--no-report", "--threads=1"]
 
 
+@measures_memory
 def test_the_estimate_is_near_the_peak(wardflow, large):
     estimate = megabytes_in("Estimated memory:", wardflow(*large, "--dry-run").stdout)
     assert 3 * 80 < estimate < 4.5 * 80
     wardflow(*large, **capped(int(estimate) + 400))
 
 
+@measures_memory
 def test_a_step_that_cannot_fit_says_what_it_needs(wardflow, large):
     """Whatever the cap, the run ends with a message, and neither hangs nor crashes."""
     refused = wardflow(*large, status=1, **capped(200)).stderr
