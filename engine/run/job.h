@@ -38,6 +38,7 @@ struct Node {
 
     bool wanted, will_run, ran, shown;
     double seconds;
+    double seconds_before; /* of the longest chain of unstored steps that leads to it */
     const char *failure;
 };
 

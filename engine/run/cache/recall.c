@@ -186,9 +186,9 @@ static void remember_result(Job *job, Node *node, size_t result, const void *val
     if (node->slots[result].stored)
         return;
     size_t bytes = node->slots[result].bytes;
-    /* Only a step's own time counts for a large result: a view of a large table is not worth it. */
-    if (bytes <= job->store->limit && (bytes <= SMALL || node->slots[result].shared ||
-                                       (double)bytes < node->seconds * WORTHWHILE_BYTES_PER_SECOND))
+    /* Earlier steps count for half: a rerun may need them anyway. */
+    double worthwhile = (node->seconds + node->seconds_before / 2) * WORTHWHILE_BYTES_PER_SECOND;
+    if (bytes <= job->store->limit && (bytes <= SMALL || node->slots[result].shared || (double)bytes < worthwhile))
         node->slots[result].stored = wf_store_put(job->store, name, wf_value_write, value);
 }
 
@@ -198,6 +198,9 @@ void wf_node_remember(Job *job, Node *node, const WfResults *results)
         return;
     node->identity = identity_of(job, node, node->account);
     json_object_set_new(node->account, "identity", json_string(node->identity));
+    for (const Input *input = node->inputs; input < node->inputs + node->input_count; input++)
+        if (!input->node->slots[input->result].stored)
+            node->seconds_before = MAX(node->seconds_before, input->node->seconds + input->node->seconds_before);
     for (size_t r = 0; r < results->count; r++)
         if (results->value[r])
             remember_result(job, node, r, results->value[r]);
