@@ -104,9 +104,8 @@ end
 
 function methods:filter(keep)
   local parts, columns = self[PARTS], {}
-  local mask = wf.column(parts.ids, keep)
-  local ids = parts.ids:filter(mask):ids()
-  local rows = core.align(wf.column(parts.ids, function(i) return i end):filter(mask), ids)
+  local rows = core.positions(parts.ids):filter(wf.column(parts.ids, keep))
+  local ids = rows:ids()
   for j, column in ipairs(parts.columns) do columns[j] = column:take(rows) end
   return wrap(parts.kind, ids, parts.names, columns)
 end
@@ -211,15 +210,15 @@ end
 -- An expression over a table's columns, as a function of the row's position.
 function wf.by_row(data, text)
   local evaluate, scope = wf.expression(text, "row", {"id", table.unpack(data:names())})
-  local ids, used, at = data:ids(), {}, nil
+  local ids, names, columns, at = data:ids(), {}, {}, nil
   for word in text:gmatch("[%a_][%w_]*") do
-    if data:has(word) then used[word] = data:column(word) end
-    if not used[word] and (word == "id" or word == ids:heading()) then used[word] = ids end
+    local column = data:has(word) and data:column(word) or (word == "id" or word == ids:heading()) and ids
+    if column then names[#names + 1], columns[#columns + 1] = word, column end
   end
   local row = setmetatable({}, {__index = function(_, name) return data:column(name)[at] end})
   return function(i)
     at = i
-    for name, column in next, used do scope[name] = column[i] end
+    for j = 1, #names do scope[names[j]] = columns[j][i] end
     return (evaluate(row))
   end
 end

@@ -60,6 +60,16 @@ static int column(lua_State *L)
     return 1;
 }
 
+/* (ids): the column 1, 2, 3, ... on those ids. */
+static int positions(lua_State *L)
+{
+    const Array *ids = array_column(L, 1);
+    double *cells = array_new(L, ids);
+    for (size_t i = 0; i < ids->count[ALONG]; i++)
+        cells[i] = (double)i + 1;
+    return 1;
+}
+
 /* (column, ids): the column on those ids. */
 static int align(lua_State *L)
 {
@@ -119,7 +129,7 @@ static int id_precedes(lua_State *L)
 void build_open(lua_State *L)
 {
     static const luaL_Reg functions[] = {{"column", column},
-                                         {"align", align},
+                                         {"align", align}, {"positions", positions},
                                          {"ids", ids},
                                          {"stack", stack},
                                          {"id_precedes", id_precedes},

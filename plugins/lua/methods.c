@@ -130,7 +130,9 @@ static int take(lua_State *L)
     int axis = first_axis(array);
     size_t count = wanted->count[ALONG];
     uint32_t *positions = sandbox_scratch(L, count, sizeof *positions);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; wanted->numbers && i < count; i++)
+        positions[i] = checked_position(L, array_cell(wanted, 0, i), array->count[axis]);
+    for (size_t i = 0; wanted->text && i < count; i++) {
         push_cell(L, wanted, i);
         positions[i] = (uint32_t)keys_position(L, -1, array->count[axis], array->keys[axis]);
         lua_pop(L, 1);

@@ -8,15 +8,19 @@ return {
   results = {{"data", "table", "The table with that column."}},
   check = function(args) wf.expression(args.expr, "row") end,
   run = function(args)
-    local evaluate, missing, first = wf.by_row(args.data, args.expr), 0, nil
-    local data = args.data:with(args.name, function(i, id)
+    local data, cells = args.data, {}
+    local evaluate, missing, first = wf.by_row(data, args.expr), 0, nil
+    for i = 1, #data do
       local value = evaluate(i)
-      if value ~= nil and (type(value) ~= "number" or math.abs(value) < math.huge) then return value end
-      missing, first = missing + 1, first or id
-    end)
+      if value ~= nil and (type(value) ~= "number" or value - value == 0) then -- finite
+        cells[i] = value
+      else
+        missing, first = missing + 1, first or data:ids()[i]
+      end
+    end
     if first then
       wf.note(("'%s' has no value in %d of %d rows, first in '%s'"):format(args.name, missing, #data, first))
     end
-    return data
+    return data:with(args.name, cells)
   end,
 }

@@ -8,12 +8,15 @@ return {
   results = {{"data", "table", "The kept rows."}},
   check = function(args) wf.expression(args.expr, "row") end,
   run = function(args)
-    local evaluate = wf.by_row(args.data, args.expr)
-    local kept = args.data:filter(function(i, id)
-      local keep = evaluate(i)
-      if type(keep) == "boolean" then return keep end
-      wf.fail(("expr must be true or false, but for '%s' it is %s"):format(id, tostring(keep)))
-    end)
+    local evaluate, keep = wf.by_row(args.data, args.expr), {}
+    for i = 1, #args.data do
+      keep[i] = evaluate(i)
+      if type(keep[i]) ~= "boolean" then
+        local id = args.data:ids()[i]
+        wf.fail(("expr must be true or false, but for '%s' it is %s"):format(id, tostring(keep[i])))
+      end
+    end
+    local kept = args.data:filter(keep)
     if #kept == 0 then wf.fail("expr is true of no row") end
     if #kept < #args.data then wf.note(("left out %d of %d rows"):format(#args.data - #kept, #args.data)) end
     return kept
