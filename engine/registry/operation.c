@@ -5,7 +5,7 @@
 #include "registry/field.h"
 #include "registry/registry.h"
 
-const WfField *wf_fields_find(WfFields fields, const char *name)
+static const WfField *find_field(WfFields fields, const char *name)
 {
     for (size_t i = 0; i < fields.count; i++)
         if (strcmp(fields.item[i]->name, name) == 0)
@@ -63,7 +63,7 @@ static const char *fault_in(WfCall *call, const WfOperation *operation)
         return "fit and statistics go together";
     for (size_t i = 0; i < operation->keys.count; i++) {
         const WfField *key = operation->keys.item[i];
-        if (wf_fields_find(operation->keys, key->name) != key || wf_key_is_reserved(key->name))
+        if (find_field(operation->keys, key->name) != key || wf_key_is_reserved(key->name))
             return wf_format(call, "the key '%s' is taken", key->name);
         const char *problem =
             key->fallback && !wf_field_is_port(key)
@@ -148,7 +148,7 @@ static void *begin(WfCall *call, const WfOperation *operation, const WfSetting *
     call->operation_name = operation->op.name;
     call->settings = settings;
     for (const WfSetting *setting = settings; setting->key; setting++)
-        if (!wf_fields_find(operation->keys, setting->key)) {
+        if (!find_field(operation->keys, setting->key)) {
             wf_fail(call, "%s has no key '%s'", operation->op.name, setting->key);
             return NULL;
         }

@@ -32,7 +32,6 @@ const WfResults *wf_operation_run(WfCall *call, const WfOperation *operation,
 
 bool wf_operation_writes(const WfOperation *operation);
 
-const WfField *wf_fields_find(WfFields fields, const char *name);
 WfTexts wf_fields_names(const void *owner, WfFields fields);
 
 /* A kind of operation whose loop the engine owns. Its keys lie after the operation's own. */

@@ -13,14 +13,15 @@ static bool begins_with_folder(const char *path, const char *folder)
            (path[length] == '/' || path[length] == '\0' || length == 1);
 }
 
-bool wf_path_is_inside(const char *path, const char *root)
+/* True if path, with links followed, is root or lies inside it. root is a real path. */
+static bool is_inside(const char *path, const char *root)
 {
     g_autofree char *real = realpath(path, NULL);
     /* What does not exist is judged by its name, so that refusals say nothing of what is there. */
     g_autofree char *parent = g_path_get_dirname(path);
     if (!real && strcmp(parent, path) != 0)
         return !g_file_test(path, G_FILE_TEST_IS_SYMLINK) && !g_str_has_suffix(path, "..") &&
-               wf_path_is_inside(parent, root);
+               is_inside(parent, root);
     return real && begins_with_folder(real, root);
 }
 
@@ -49,7 +50,7 @@ static const char *outside(const void *owner, const char *text)
 
 static const char *add_file(const void *owner, const char *root, const char *path, WfTexts *paths)
 {
-    if (root && !wf_path_is_inside(path, root))
+    if (root && !is_inside(path, root))
         return outside(owner, path);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return not_found(owner, path);

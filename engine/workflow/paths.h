@@ -7,8 +7,6 @@
 const char *wf_paths_resolve(const void *owner, const WfNode *at, const char *text, bool patterns,
                              WfTexts *paths);
 
-/* True if path, with links followed, is root or lies inside it. root is a real path. */
-bool wf_path_is_inside(const char *path, const char *root);
 
 /* The folder that holds path, with links followed. */
 const char *wf_path_real_folder(const void *owner, const char *path);
