@@ -7,7 +7,6 @@
 const char *wf_paths_resolve(const void *owner, const WfNode *at, const char *text, bool patterns,
                              WfTexts *paths);
 
-
 /* The folder that holds path, with links followed. */
 const char *wf_path_real_folder(const void *owner, const char *path);
 

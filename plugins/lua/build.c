@@ -129,7 +129,8 @@ static int id_precedes(lua_State *L)
 void build_open(lua_State *L)
 {
     static const luaL_Reg functions[] = {{"column", column},
-                                         {"align", align}, {"positions", positions},
+                                         {"align", align},
+                                         {"positions", positions},
                                          {"ids", ids},
                                          {"stack", stack},
                                          {"id_precedes", id_precedes},

@@ -49,3 +49,22 @@ def test_public_headers_include_no_private_one():
     found = list(includes(ENGINE / "include"))
     assert found and not [name for _, own, name in found if own or (ENGINE / name).exists()]
     assert not [name for _, _, name in found if re.match("glib|gio|jansson", name)]
+
+
+# Writers that need a library of their own are built apart, so that others do not load it.
+FAMILY = {"gis": "write", "xlsx": "write"}
+# Static libraries that wrap GDAL and image encoding, for any plugin that links them.
+WRAPPERS = [PLUGINS / "gdal" / "loader", PLUGINS / "figure" / "encode"]
+
+
+def test_a_plugin_includes_only_public_headers_and_its_own_familys():
+    wrong = []
+    for path, own, name in includes(PLUGINS):
+        folder = PLUGINS / path.relative_to(PLUGINS).parts[0]
+        allowed = [folder, PLUGINS / FAMILY.get(folder.name, folder.name), *WRAPPERS]
+        places = ((place / name).resolve() for place in [path.parent, folder, *WRAPPERS])
+        target = next((place for place in places if place.exists()), None)
+        within = target and any(target.is_relative_to(place) for place in allowed)
+        if (own or ".." in name or (ENGINE / name).exists()) and not within:
+            wrong.append(f"{path} includes {name}")
+    assert not wrong

@@ -4,6 +4,7 @@ import gzip
 import io
 import re
 import resource
+import subprocess
 import zipfile
 
 import numpy as np
@@ -142,6 +143,8 @@ PAST = {
 @pytest.mark.parametrize("limit", PAST)
 def test_a_run_past_a_limit_is_refused(wardflow, limit):
     message, status, files = PAST[limit]
+    if SANITIZED and limit.startswith("links"):
+        pytest.skip("this limit is the cap itself")
     for name, data in ({"t.csv": "id,x\na,1\n", "w.yaml": workflow(READ)} | files()).items():
         (wardflow.folder / name).write_bytes(data.encode() if isinstance(data, str) else data)
     if limit == "lua time":
@@ -201,3 +204,18 @@ def test_a_step_that_cannot_fit_says_what_it_needs(wardflow, large):
     refused = wardflow(*large, status=1, **capped(int(400 - room + 215))).stderr
     assert "note: this run may need" in refused and "step 'b': not enough memory" in refused
     assert 240 <= megabytes_in("it needs at least", refused) < 250
+
+
+@pytest.mark.parametrize("file", ["memory.max", "memory/memory.limit_in_bytes"])
+def test_a_control_groups_limit_is_respected(wardflow, large, file):
+    """In a private namespace, a made-up file stands for the limit of the topmost group."""
+    kind = "0::" if file == "memory.max" else ":memory:"
+    mock = "mount -t tmpfs none /sys/fs/cgroup && cd /sys/fs/cgroup && mkdir memory"
+    mock += f" && echo 200000000 > {file} && cd - && grep -q {kind} /proc/self/cgroup"
+    private = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
+    if subprocess.run([*private, mock], capture_output=True).returncode:
+        pytest.skip("needs a private mount namespace, and this version of control groups")
+    command = [*private, mock + ' && exec "$@"', "sh", wardflow.program, *large]
+    done = subprocess.run(command, cwd=wardflow.folder, capture_output=True, text=True)
+    assert done.returncode == 1 and "step 'b': not enough memory" in done.stderr
+    assert "the control group allows 200 MB" in done.stderr

@@ -12,10 +12,15 @@ PAGES = {
     page.name: "".join(re.findall(r"^```sh\n(.*?)^```", page.read_text(), re.M | re.S))
     for page in sorted((ROOT / "docs").glob("*.md"))
 }
-# These pages build, install or need a cluster; their own tests cover them.
-ELSEWHERE = {"installing.md", "plugins.md", "clusters.md", "performance.md"}
-SCRIPTS = {name: script for name, script in PAGES.items() if script and name not in ELSEWHERE}
+# The benchmark is too long for a test.
+SCRIPTS = {name: script for name, script in PAGES.items() if script and name != "performance.md"}
 NEED_DATA = [name for name, script in SCRIPTS.items() if "../shared/data" in script]
+
+
+def console_blocks(page):
+    """Commands that need an installation or a cluster: test_plugins.py and test_slurm.py run them."""
+    blocks = re.findall(r"^```console\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.M | re.S)
+    return [re.sub(r"^\$ ", "", block, flags=re.M) for block in blocks]
 
 
 def follow(wardflow, page):

@@ -7,11 +7,13 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from conftest import Table
+from test_manual import console_blocks
 
 
 def shell(line, folder, env):
     done = subprocess.run(
-        ["bash", "-c", line], cwd=folder, env=env, capture_output=True, text=True, check=False
+        ["bash", "-ec", line], cwd=folder, env=env, capture_output=True, text=True, check=False
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
@@ -58,6 +60,27 @@ def test_the_moved_copy_runs_by_itself(wardflow, prefix):
     plain = wardflow.run("diffusion-map", "--no-report", data=city / "census.csv")
     assert run.table("eigenvalues.csv") == plain.table("eigenvalues.csv")
     assert list(run.out.glob("*.png"))
+
+
+def test_the_commands_of_the_page_on_plugins(wardflow, city):
+    shutil.copy(city / "census.csv", wardflow.folder)
+    wardflow.sh("".join(console_blocks("plugins.md")))
+    assert Table(wardflow.folder / "halving/out/eigenvalues.csv")["vector"][0] == "ev1"
+    assert "kernel.halving" in wardflow("list", "--plugin=halving/halving.so").stdout
+
+
+@pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="needs Debian's packaging tools")
+def test_the_commands_of_the_page_on_installing(wardflow, request):
+    """All but the build, which is done, and what needs root or conda."""
+    build = Path(request.config.getoption("--wardflow")).resolve().parents[1]
+    lines = "".join(console_blocks("installing.md")).splitlines()
+    install = next(line for line in lines if line.startswith("cmake --install build "))
+    package = next(line for line in lines if line.startswith("cpack"))
+    wardflow.env["HOME"] = str(wardflow.folder)
+    wardflow.sh(install.replace(" build ", f" '{build}' "))
+    assert wardflow.sh("~/.local/bin/wardflow check oac").startswith("oac is sound")
+    wardflow.sh(package.replace(" build/", f" '{build}'/"))
+    assert "libyaml" in wardflow.sh("dpkg-deb --field build/wardflow_*.deb Depends")
 
 
 def test_the_starter_plugin_builds_with_cmake_and_runs_a_workflow(wardflow, city):

@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 from slurm_cluster import NODES, running_cluster, wait_for, why_not
+from test_manual import console_blocks
 
 SLOW = "local i = 0 while i < 1e8 do i = i + 1 end"
 
@@ -87,6 +88,15 @@ def test_two_nodes_give_the_bytes_of_a_local_run_and_share_the_work(sweep, slurm
     assert "Already finished: 6 of 6" in sweep(*options).stderr
     assert len(slurm.jobs()) == before + 9
     assert results(sweep.out) == expected
+
+
+def test_the_command_of_the_page_on_clusters(sweep, city):
+    wardflow = sweep.wardflow
+    (wardflow.folder / "examples").symlink_to(city.parent)
+    (command,) = console_blocks("clusters.md")
+    wardflow(*command.replace("\\\n", "").split()[1:])
+    records = [json.loads(p.read_text()) for p in wardflow.folder.glob("study/*/run.json")]
+    assert len(records) == 3 and all("slurm" in record for record in records)
 
 
 def test_a_killed_job_is_reported_and_only_it_runs_again(sweep, slurm):

@@ -188,7 +188,8 @@ static void remember_result(Job *job, Node *node, size_t result, const void *val
     size_t bytes = node->slots[result].bytes;
     /* Earlier steps count for half: a rerun may need them anyway. */
     double worthwhile = (node->seconds + node->seconds_before / 2) * WORTHWHILE_BYTES_PER_SECOND;
-    if (bytes <= job->store->limit && (bytes <= SMALL || node->slots[result].shared || (double)bytes < worthwhile))
+    if (bytes <= job->store->limit &&
+        (bytes <= SMALL || node->slots[result].shared || (double)bytes < worthwhile))
         node->slots[result].stored = wf_store_put(job->store, name, wf_value_write, value);
 }
 
@@ -200,7 +201,8 @@ void wf_node_remember(Job *job, Node *node, const WfResults *results)
     json_object_set_new(node->account, "identity", json_string(node->identity));
     for (const Input *input = node->inputs; input < node->inputs + node->input_count; input++)
         if (!input->node->slots[input->result].stored)
-            node->seconds_before = MAX(node->seconds_before, input->node->seconds + input->node->seconds_before);
+            node->seconds_before =
+                MAX(node->seconds_before, input->node->seconds + input->node->seconds_before);
     for (size_t r = 0; r < results->count; r++)
         if (results->value[r])
             remember_result(job, node, r, results->value[r]);

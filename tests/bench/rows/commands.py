@@ -47,7 +47,9 @@ def without_data():
         yield timed_command(f"`wardflow {line}`", expected, *line.split())
     with contextlib.chdir(WORK):
         new = ["new", "plugin", "mine"]
-        row = timed_command("`wardflow new`", "Wrote", *new, before=lambda: shutil.rmtree("mine", True))
+        row = timed_command(
+            "`wardflow new`", "Wrote", *new, before=lambda: shutil.rmtree("mine", True)
+        )
     yield row
     large = WORK / "large.yaml"
     steps = (f"  s{n + 1}: {{use: standardise.zscore, data: s{n}}}\n" for n in range(999))
