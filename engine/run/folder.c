@@ -44,15 +44,23 @@ static const char *inside(const void *owner, const char *folder, const char *nam
     return wf_format(owner, "%s/%s", folder, name);
 }
 
-static bool exists(const char *path)
+/* When it was last written, renamed or made, by its file system's clock; -1 if it is not there. */
+static double touched(const char *path)
 {
     struct stat status;
-    return lstat(path, &status) == 0;
+    return lstat(path, &status) ? -1
+                                : (double)status.st_ctime + 1e-9 * (double)status.st_ctim.tv_nsec;
+}
+
+static bool exists(const char *path)
+{
+    return touched(path) >= 0;
 }
 
 /* Adds what the folder's record lists, with the record last. Fails if any of it has been changed,
- * since that is somebody's work. */
-static bool list_recorded(WfCall *call, const char *folder, const char *prefix, WfTexts *names)
+ * since that is somebody's work. Files untouched since the time `checked` are not read again. */
+static bool list_recorded(WfCall *call, const char *folder, const char *prefix, double checked,
+                          WfTexts *names)
 {
     g_autoptr(WfOwner) scratch = wf_owner_new();
     const json_t *record = wf_record_read(wf_call_new(scratch), inside(scratch, folder, prefix));
@@ -61,14 +69,14 @@ static bool list_recorded(WfCall *call, const char *folder, const char *prefix, 
     for (size_t i = 0; i < json_array_size(variants); i++) {
         const char *name = wf_json_get(json_array_get(variants, i), "folder");
         if (!g_file_test(inside(scratch, folder, name), G_FILE_TEST_IS_SYMLINK) &&
-            !list_recorded(call, folder, inside(scratch, name, ""), names))
+            !list_recorded(call, folder, inside(scratch, name, ""), checked, names))
             return false;
     }
     for (size_t i = 0; i < json_array_size(outputs); i++) {
         const json_t *output = json_array_get(outputs, i);
         const char *name = wf_format(call, "%s%s", prefix, wf_json_get(output, "name"));
         const char *path = inside(scratch, folder, name);
-        if (exists(path) && !wf_record_matches(output, path))
+        if (touched(path) >= checked && !wf_record_matches(output, path))
             return wf_fail(call,
                            "%s has been changed since a run wrote it; move or remove it, or "
                            "choose another --out",
@@ -131,7 +139,7 @@ static bool finish_publishing(WfCall *call, const char *path)
         return true;
     WfTexts old = {0};
     return (!exists(inside(call, committed, WF_RECORD_FILE)) ||
-            list_recorded(call, path, "", &old)) &&
+            list_recorded(call, path, "", 0, &old)) &&
            replace(call, path, old);
 }
 
@@ -156,7 +164,7 @@ static bool spares_inputs(WfCall *call, const WfFolder *folder, WfTexts inputs)
 static bool survey(WfCall *call, WfFolder *folder)
 {
     folder->earlier.count = 0;
-    if (!list_recorded(call, folder->path, "", &folder->earlier))
+    if (!list_recorded(call, folder->path, "", folder->checked, &folder->earlier))
         return false;
     g_autoptr(GHashTable) earlier = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < folder->earlier.count; i++)
@@ -207,7 +215,10 @@ WfFolder *wf_folder_open(WfCall *call, const char *path, WfTexts names, WfTexts 
         wf_fail(call, "cannot write to %s: %s", path, g_strerror(errno));
     if (wf_failed(call) || !finish_publishing(call, path))
         return NULL;
-    return survey(call, folder) && spares_inputs(call, folder, inputs) ? folder : NULL;
+    if (!survey(call, folder) || !spares_inputs(call, folder, inputs))
+        return NULL;
+    folder->checked = touched(folder->staging);
+    return folder;
 }
 
 bool wf_folder_publish(WfCall *call, WfFolder *folder)

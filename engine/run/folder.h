@@ -7,6 +7,7 @@
 typedef struct {
     const char *path, *staging;
     WfTexts names, earlier; /* this run's files and the last's, relative to the folder */
+    double checked;         /* when the earlier files were found to match their record */
     int lock;
     bool created;
 } WfFolder;

@@ -122,8 +122,9 @@ def test_a_result_that_was_edited_since_is_not_overwritten(wardflow, run):
     run("a.csv")
 
 
-def test_a_file_that_appears_during_the_run_is_not_overwritten(wardflow, run):
-    run("a.csv", options=["--out=first"])
+@pytest.mark.parametrize("first", ["elsewhere", "out"])
+def test_a_file_that_is_made_or_edited_during_the_run_is_not_overwritten(wardflow, run, first):
+    run("a.csv", options=["--out", first])
     chatter = "--set=t.after=for _ = 1, 1000 do print(('x'):rep(1000)) end"
     command = [wardflow.program, "run", "w.yaml", chatter]
     # Its notes fill the pipe, which holds it in mid-run.
@@ -132,8 +133,8 @@ def test_a_file_that_appears_during_the_run_is_not_overwritten(wardflow, run):
     ) as running:
         running.stderr.readline()
         mine = wardflow.write("out/a.csv", "mine")
-        assert b"no run of wardflow wrote it" in running.stderr.read()
-    assert running.returncode == 1 and contents(mine.parent) == {"a.csv": b"mine"}
+        assert b"choose another --out" in running.stderr.read()
+    assert running.returncode == 1 and mine.read_text() == "mine"
 
 
 def test_a_run_never_replaces_its_own_workflow(wardflow, run):
