@@ -7,11 +7,12 @@
 #include <wardflow/maths.h>
 
 enum {
-    ROWS_AT_ONCE = 128,
+    ROWS_AT_ONCE = 256,
     CENTRE_SAMPLE = 63,
     AXES_SAMPLE = 4096,
     ROWS_PER_COLUMN = 40, /* with fewer, turning the rows costs more than it saves */
     FIRST_STAGE = 32,
+    TERMS_AT_ONCE = 192,
     LENGTH = 32000, /* of a rounded row, so that any dot product fits in 32 bits */
 };
 
@@ -129,27 +130,41 @@ WF_VECTORISED static OutlineRow round_row(const Job *job, const float *y, int16_
         squares += cells[j] * cells[j];
     }
     double scale = stretch > 0 ? 1.0 / stretch : 0;
-    /* Rounding moves each coordinate by half a step. A float product of d terms by unit axes errs
-     * by at most (d + 2) sqrt(d) roundoffs of the length (Higham 2002, section 3.5). The rest
+    /* Rounding moves each coordinate by half a step. A float product by unit axes, in which no term
+     * meets more than t sums, errs by at most (t + 2) sqrt(d) roundoffs of the length (Higham 2002,
+     * section 3.5). The rest
      * covers the centring, the doubles that use these numbers, and underflow. */
-    double turning = job->axes ? 1.01 * (width + 2) * sqrt(width) * FLT_EPSILON / 2 : 0;
+    double sums = fmin(width, TERMS_AT_ONCE + ceil(width / TERMS_AT_ONCE));
+    double turning = job->axes ? 1.01 * (sums + 2) * sqrt(width) * FLT_EPSILON / 2 : 0;
     double error = 0.51 * sqrt(width) * scale + (turning + 1e-6) * length + 1e-17;
     return (OutlineRow){scale, squares * scale * scale, error};
+}
+
+/* In pieces, which bounds the rounding far more tightly than one long product. */
+static void turn_rows(const Job *job, int count, const float *centred, float *turned, float *piece)
+{
+    int width = (int)job->width;
+    for (int first = 0; first < width; first += TERMS_AT_ONCE) {
+        int terms = (int)wf_min(TERMS_AT_ONCE, (size_t)(width - first));
+        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, count, width, terms, 1,
+                    centred + first, width, job->axes + first, width, 0, first ? piece : turned,
+                    width);
+        if (first)
+            cblas_saxpy(count * width, 1, piece, 1, turned, 1);
+    }
 }
 
 static void outline_rows(void *context, WfRange rows)
 {
     const Job *job = context;
     Outline *outline = job->outline;
-    int width = (int)job->width;
     size_t count = rows.end - rows.begin;
-    float *centred = job->scratch + (size_t)rows.thread * 2 * ROWS_AT_ONCE * job->width;
+    float *centred = job->scratch + (size_t)rows.thread * 3 * ROWS_AT_ONCE * job->width;
     float *turned = job->axes ? centred + ROWS_AT_ONCE * job->width : centred;
     for (size_t i = 0; i < count; i++)
         centre_row(job, rows.begin + i, centred + i * job->width);
     if (job->axes)
-        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)count, width, width, 1, centred,
-                    width, job->axes, width, 0, turned, width);
+        turn_rows(job, (int)count, centred, turned, turned + ROWS_AT_ONCE * job->width);
     for (size_t i = 0; i < count; i++)
         outline->rows[rows.begin + i] = round_row(
             job, turned + i * job->width, outline->cells + (rows.begin + i) * outline->stride);
@@ -180,7 +195,7 @@ const Outline *wf_outline_new(WfCall *call, const WfMatrix *queries, const WfMat
     wf_parallel(call, width, OUTLINE_STEP, find_centre, &job);
     outline->unit = find_unit(call, &job);
     job.axes = turn ? principal_axes(call, &job) : NULL;
-    job.scratch = WF_NEW(job.centre, float, (size_t)wf_threads() * 2 * ROWS_AT_ONCE * width);
+    job.scratch = WF_NEW(job.centre, float, (size_t)wf_threads() * 3 * ROWS_AT_ONCE * width);
     wf_parallel(call, count, ROWS_AT_ONCE, outline_rows, &job);
     wf_release(call, job.centre);
     return outline;

@@ -83,18 +83,22 @@ TILE_INLINE void screen(Sifting *sifting)
     sifting->count = count;
 }
 
+/* What a stage finds out about each row's columns in reach. */
+typedef enum { NOTHING, WHETHER, WHICH } Question;
+
 /* What the rows share at one stage. Limits are over the row's weight. */
 typedef struct {
     const Slice *slice;
     const uint32_t *words;
     const Terms *terms;
     size_t groups;
-    bool first, last;
+    bool first;
+    Question question;
     Floats panel_weight, panel_error, change[VECTORS], squared_limit[VECTORS];
 } Stage;
 
-/* Adds a stage to one row's running dot products, and tests its bound. Returns the columns in
- * reach, or before the last stage only whether there are any.
+/* Adds a stage to one row's running dot products, and tests its bound. Returns the answer to
+ * the stage's question.
  *
  * A pair is in reach if its rounded distance is at most reach x weights + errors, for the reach of
  * either end. Where it saves an instruction, the other end's part is taken at its largest. */
@@ -117,18 +121,18 @@ TILE_INLINE uint32_t test_row(Sifting *sifting, const Stage *stage, size_t row, 
         store(sifting->total[row], v, total);
         Floats margin = multiply_add(larger_positive(limit * limit, stage->squared_limit[v]),
                                      weight, multiply_add(rest, load(slice->rest, v), total));
-        if (stage->last)
+        if (stage->question == WHICH)
             alive |= not_negative(margin - half_square) << v * LANES;
         else if (v == 0)
             best = margin;
         else
             best = larger_positive(best, margin);
     }
-    return stage->last ? alive : not_negative(best - half_square);
+    return stage->question == WHETHER ? not_negative(best - half_square) : alive;
 }
 
 /* Rows with no column left in reach drop out, and the rest close up. */
-TILE_INLINE void sift_stage(Sifting *sifting, size_t s, bool first, bool last)
+TILE_INLINE void sift_stage(Sifting *sifting, size_t s, bool first, Question question)
 {
     const Sketch *sketch = sifting->sketch;
     const RowSide *side = &sifting->side;
@@ -138,7 +142,7 @@ TILE_INLINE void sift_stage(Sifting *sifting, size_t s, bool first, bool last)
                    side->terms + s * BLOCK,
                    sketch_width(sketch, s) / TILE_GROUP,
                    first,
-                   last,
+                   question,
                    all(sifting->panel_weight),
                    all(slice->largest_error / side->least_weight)};
     for (size_t v = 0; v < VECTORS; v++) {
@@ -150,7 +154,7 @@ TILE_INLINE void sift_stage(Sifting *sifting, size_t s, bool first, bool last)
         stage.squared_limit[v] = limit * limit;
     }
     size_t count = sifting->count;
-    if (!last && count > 2 * TILE_ROWS)
+    if (question != WHICH && count > 2 * TILE_ROWS)
         fetch(sketch_slice(sketch, s + 1, sifting->panel), sketch_slice_size(sketch, s + 1));
     for (size_t at = 0; at < count; at += TILE_ROWS) {
         size_t rows = count - at < TILE_ROWS ? count - at : TILE_ROWS;
@@ -162,25 +166,34 @@ TILE_INLINE void sift_stage(Sifting *sifting, size_t s, bool first, bool last)
         for (size_t r = 0; r < rows; r++)
             sifting->alive[at + r] = test_row(sifting, &stage, sifting->row[at + r], &dots, r);
     }
+    if (question == NOTHING)
+        return;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t alive = sifting->alive[i];
         sifting->row[kept] = sifting->row[i];
-        if (last)
+        if (question == WHICH)
             sifting->alive[kept] = alive;
         kept += alive != 0;
     }
     sifting->count = kept;
 }
 
+/* A test costs about a fifth of a stage, so after one that drops fewer, the next is left out. */
 TILE_TARGET static void sift(Sifting *sifting)
 {
     size_t last = sifting->sketch->outline->stages - 1;
     screen(sifting);
     if (last > 0 && sifting->count)
-        sift_stage(sifting, 0, true, false);
-    for (size_t s = 1; s < last && sifting->count; s++)
-        sift_stage(sifting, s, false, false);
+        sift_stage(sifting, 0, true, WHETHER);
+    for (size_t s = 1; s < last && sifting->count; s++) {
+        size_t before = sifting->count;
+        sift_stage(sifting, s, false, WHETHER);
+        size_t dropped = before - sifting->count;
+        for (int skip = (dropped < before / 5) + (dropped < before / 32); skip && s + 1 < last;
+             skip--)
+            sift_stage(sifting, ++s, false, NOTHING);
+    }
     if (sifting->count)
-        sift_stage(sifting, last, last == 0, true);
+        sift_stage(sifting, last, last == 0, WHICH);
 }
