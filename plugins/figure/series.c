@@ -3,7 +3,7 @@
 #include <glib.h>
 
 enum { MOST_MARKERS = 40, POINTS_AT_ONCE = 1 << 14 };
-#define STRIP 0.25 /* in points */
+#define STRIP 0.5 /* in points; under half the width of a line */
 
 typedef struct {
     const Plot *plot;

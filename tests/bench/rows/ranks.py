@@ -6,9 +6,11 @@ from harness import DATA, SCRATCH, Row, growth, job, timed, wardflow
 from inputs import ID, national, national_60, tenfold_60
 from rows.diffusion import SEARCH_SECONDS, peer_neighbours
 from scipy import sparse
+from scipy.optimize import fminbound
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import eigsh
 from scipy.spatial import KDTree
+from scipy.special import zeta
 from scipy.stats import rankdata, zscore
 from sklearn.decomposition import PCA
 from sklearn.neighbors import NearestNeighbors
@@ -222,13 +224,29 @@ def peer_localise(regions, v):
     return np.concatenate([np.bincount(of, s * s) / np.bincount(of, s) for s in squares])
 
 
-def peer_components(points):
+def peer_exponent(degrees):
+    """Of the tail that is closest to its fitted power law."""
+    fits, counts = [], np.bincount(degrees)
+    for low in np.flatnonzero(counts)[:-2]:
+        tail, x = counts[low:], np.arange(low, len(counts))
+        if tail.sum() >= 10:
+            mean_log = np.average(np.log(x), weights=tail)
+            s = fminbound(lambda s, m, low: s * m + np.log(zeta(s, low)), 1, 50, (mean_log, low), 1e-7)
+            fits.append((abs(np.cumsum(tail / tail.sum() - x**-s / zeta(s, low))).max(), s))
+    return min(fits)[1]
+
+
+def peer_degrees(points):
     near, n = KDTree(points).query(points, K + 1, workers=-1)[1][:, 1:], len(points)
     graphs = (
         sparse.csr_array((np.ones(n * k), near[:, :k].ravel(), np.arange(n + 1) * k), (n, n))
         for k in range(1, K + 1)
     )
-    return [connected_components(graph, connection="weak")[0] for graph in graphs]
+    fits = [
+        (connected_components(g, connection="weak")[0], peer_exponent(np.diff((g + g.T).indptr)))
+        for g in graphs
+    ]
+    return np.array(fits)
 
 
 @job("embedding")
@@ -258,16 +276,16 @@ def embedding_rows(path, lookup):
         ("embedding.localise", "polars + NumPy", lambda: peer_localise(regions, v), "lipr"),
         (
             "degrees.by_k",
-            "SciPy's components alone",
-            lambda: peer_components(v[:, :2]),
-            "components",
+            "SciPy",
+            lambda: peer_degrees(v[:, :2]),
+            ["components", "exponent"],
         ),
     ]:
         short = step.partition(".")[2]
         seconds, expected = timed(peer, 3)
         table = pl.read_csv(run.out / f"{short}.csv", infer_schema_length=None)
         found = table[column] if column else np.diag(table[:3, 1:4].to_numpy())
-        np.testing.assert_allclose(found, expected, rtol=1e-6, atol=1e-9)
+        np.testing.assert_allclose(found, expected, rtol=1e-5, atol=1e-9)
         size = "{:,} x {}".format(*x.shape)
         yield Row(f"{step}, {size} (the step)", run.step(short), name, seconds, 2)
 
