@@ -162,7 +162,11 @@ TABLE_CHARTS = [
     ("line", "x: x, y: y", lambda t, axes: axes.plot(*t["x", "y"].sort("x"), color=BLUE)),
     ("histogram", "columns: x, bins: 40", lambda t, axes: axes.hist(t["x"], 40, color=BLUE)),
     ("bar", "columns: x, extremes: 20", extremes),
-    ("heatmap", "columns: v*", lambda t, axes: axes.imshow(t[:, 3:], "YlGnBu", aspect="auto", interpolation="nearest")),
+    (
+        "heatmap",
+        "columns: v*",
+        lambda t, axes: axes.imshow(t[:, 3:], "YlGnBu", aspect="auto", interpolation="nearest"),
+    ),
 ]
 
 

@@ -231,7 +231,9 @@ def peer_exponent(degrees):
         tail, x = counts[low:], np.arange(low, len(counts))
         if tail.sum() >= 10:
             mean_log = np.average(np.log(x), weights=tail)
-            s = fminbound(lambda s, m, low: s * m + np.log(zeta(s, low)), 1, 50, (mean_log, low), 1e-7)
+            s = fminbound(
+                lambda s, m, low: s * m + np.log(zeta(s, low)), 1, 50, (mean_log, low), 1e-7
+            )
             fits.append((abs(np.cumsum(tail / tail.sum() - x**-s / zeta(s, low))).max(), s))
     return min(fits)[1]
 
