@@ -1,72 +1,111 @@
 #include "joints.h"
 
-#include <string.h>
-
-/* An area on the path of a depth-first walk. */
-typedef struct {
-    uint32_t area, earliest; /* the earliest visit that a link from its subtree reaches */
-    size_t next;             /* of its links */
-} Step;
+enum { NEARBY = 64 }; /* areas to search round one */
 
 struct Joints {
     const WfGraph *graph;
     const uint32_t *region;
-    uint32_t *visit;
-    Step *path;
+    /* The connected sets of the areas that are present, joined by size so that joins can be undone.
+     */
+    bool *absent;
+    uint32_t *parent, *size, *history;
+    size_t joins;
     uint32_t *front, *queue, *joined, *waiting;
 };
 
 Joints *joints_new(WfCall *call, const WfGraph *graph, const uint32_t *region)
 {
-    size_t n = graph->rows;
     Joints *j = WF_NEW(call, Joints, 1);
-    *j = (Joints){graph,
-                  region,
-                  WF_NEW(j, uint32_t, n),
-                  WF_NEW(j, Step, n),
-                  WF_NEW(j, uint32_t, n),
-                  WF_NEW(j, uint32_t, n),
-                  WF_NEW(j, uint32_t, n),
-                  WF_NEW(j, uint32_t, n)};
+    *j = (Joints){graph, region, WF_NEW(j, bool, graph->rows)};
+    uint32_t **each[] = {&j->parent, &j->size,   &j->history, &j->front,
+                         &j->queue,  &j->joined, &j->waiting};
+    for (size_t a = 0; a < sizeof each / sizeof *each; a++)
+        *each[a] = WF_NEW(j, uint32_t, graph->rows + 1);
     return j;
 }
 
-/* Hopcroft and Tarjan (1973). */
-static void walk_region(const Joints *j, uint32_t root, bool *is_joint)
+static uint32_t root_of(const Joints *j, uint32_t area)
 {
-    const WfGraph *graph = j->graph;
-    uint32_t clock = j->visit[root] = 1, branches = 0, home = j->region[root];
-    Step *top = j->path;
-    *top = (Step){root, clock, graph->start[root]};
-    while (top > j->path || top->next < graph->start[root + 1]) {
-        if (top->next == graph->start[top->area + 1]) {
-            uint32_t earliest = (top--)->earliest;
-            is_joint[top->area] |= earliest >= j->visit[top->area];
-            top->earliest = (uint32_t)wf_min(top->earliest, earliest);
-            branches += top == j->path;
-            continue;
-        }
-        uint32_t to = graph->to[top->next++];
-        if (j->region[to] == home && j->visit[to])
-            top->earliest = (uint32_t)wf_min(top->earliest, j->visit[to]);
-        else if (j->region[to] == home)
-            *++top = (Step){to, j->visit[to] = ++clock, graph->start[to]};
-    }
-    is_joint[root] = branches > 1;
+    while (j->parent[area] != area)
+        area = j->parent[area];
+    return area;
 }
 
-void find_joints(const Joints *j, bool *is_joint)
+static void put_back(Joints *j, uint32_t area)
 {
-    memset(j->visit, 0, j->graph->rows * sizeof *j->visit);
-    memset(is_joint, 0, j->graph->rows * sizeof *is_joint);
-    for (uint32_t i = 0; i < j->graph->rows; i++)
-        if (!j->visit[i])
-            walk_region(j, i, is_joint);
+    uint32_t own = area;
+    for (size_t e = j->graph->start[area]; e < j->graph->start[area + 1]; e++) {
+        uint32_t to = j->graph->to[e];
+        uint32_t other = j->absent[to] || j->region[to] != j->region[area] ? own : root_of(j, to);
+        if (other == own)
+            continue;
+        uint32_t smaller = j->size[own] <= j->size[other] ? own : other;
+        own = j->parent[smaller] = smaller == own ? other : own;
+        j->size[own] += j->size[smaller];
+        j->history[j->joins++] = smaller;
+    }
+    j->absent[area] = false;
+}
+
+static void undo_to(Joints *j, size_t joins)
+{
+    while (j->joins > joins) {
+        uint32_t smaller = j->history[--j->joins];
+        j->size[j->parent[smaller]] -= j->size[smaller];
+        j->parent[smaller] = smaller;
+    }
+}
+
+static bool neighbours_meet(const Joints *j, uint32_t area)
+{
+    uint32_t met = WF_NO_ROW;
+    for (size_t e = j->graph->start[area]; e < j->graph->start[area + 1]; e++) {
+        uint32_t to = j->graph->to[e];
+        if (to == area || j->region[to] != j->region[area])
+            continue;
+        if (met != WF_NO_ROW && root_of(j, to) != met)
+            return false;
+        met = root_of(j, to);
+    }
+    return true;
+}
+
+/* Only these areas are absent. Each half is put back while the other is gone through. */
+static void go_through(Joints *j, const uint32_t *areas, size_t count, Spared *spared,
+                       void *context)
+{
+    if (count == 1 && neighbours_meet(j, *areas))
+        spared(context, *areas);
+    const uint32_t *half[] = {areas, areas + count / 2, areas + count};
+    for (size_t side = 0, joins = j->joins; count > 1 && side < 2; side++) {
+        for (const uint32_t *area = half[!side]; area < half[!side + 1]; area++)
+            put_back(j, *area);
+        go_through(j, half[side], (size_t)(half[side + 1] - half[side]), spared, context);
+        undo_to(j, joins);
+        for (const uint32_t *area = half[!side]; area < half[!side + 1]; area++)
+            j->absent[*area] = true;
+    }
+}
+
+void each_spared(Joints *j, const uint32_t *areas, size_t count, Spared *spared, void *context)
+{
+    j->joins = 0;
+    for (uint32_t i = 0; i < j->graph->rows; i++) {
+        j->absent[i] = true;
+        j->parent[i] = i;
+        j->size[i] = 1;
+    }
+    for (uint32_t i = 0, listed = 0; i < j->graph->rows; i++)
+        if (listed < count && areas[listed] == i)
+            listed++;
+        else
+            put_back(j, i);
+    go_through(j, areas, count, spared, context);
 }
 
 /* Each neighbour starts a front. They advance together until all have met, or one has nowhere left
  * to go. */
-bool whole_without(const Joints *j, uint32_t area, size_t most)
+bool spared_nearby(const Joints *j, uint32_t area)
 {
     const WfGraph *graph = j->graph;
     uint32_t count = 0, home = j->region[area];
@@ -77,7 +116,7 @@ bool whole_without(const Joints *j, uint32_t area, size_t most)
             j->waiting[count] = 1;
         }
     uint32_t fronts = count;
-    for (size_t head = 0; fronts > 1 && head < most; head++) {
+    for (size_t head = 0; fronts > 1 && head < NEARBY; head++) {
         uint32_t at = j->queue[head], own = wf_sets_find(j->joined, j->front[at]);
         for (size_t e = graph->start[at]; e < graph->start[at + 1]; e++) {
             uint32_t next = graph->to[e];

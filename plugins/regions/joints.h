@@ -8,9 +8,10 @@ typedef struct Joints Joints;
 /* The graph is undirected. `region` is read at each call, so it may change between them. */
 Joints *joints_new(WfCall *call, const WfGraph *graph, const uint32_t *region);
 
-/* For every area at once, whether its region would fall apart without it. */
-void find_joints(const Joints *j, bool *is_joint);
+/* Goes through the areas, which must increase, and calls `spared` for each whose region would stay
+ * whole without it. That call may move the area. Time is close to linear, whatever the shapes. */
+typedef void Spared(void *context, uint32_t area);
+void each_spared(Joints *j, const uint32_t *areas, size_t count, Spared *spared, void *context);
 
-/* True if the area's region is shown to stay whole without it, by a search of about `most` areas.
- */
-bool whole_without(const Joints *j, uint32_t area, size_t most);
+/* True if a short search shows that the area's region would stay whole without it. */
+bool spared_nearby(const Joints *j, uint32_t area);

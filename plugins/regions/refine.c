@@ -1,19 +1,22 @@
+#include <string.h>
+
 #include "joints.h"
 #include "regions.h"
 
+enum { AREAS_AT_ONCE = 2048 };
+
 /* A move must beat rounding, or areas could pass back and forth for ever. */
 static const double WORTHWHILE = 1 - 1e-9;
-
-/* Most areas that could move have neighbours that meet close by. The long searches that the others
- * need are left until last, when few are still wanted. */
-static const size_t REACHES[] = {64, SIZE_MAX};
 
 typedef struct {
     const Map *map;
     uint32_t *region;
     double *centres, *size, *mass; /* by region */
     Joints *joints;
-    bool *settled; /* was a joint, or was tried, since a neighbour last moved */
+    uint32_t *listed; /* the areas to try next */
+    size_t count;
+    bool *is_listed;
+    double fall; /* in the sum of squares */
 } Borders;
 
 static double *centre_of(const Borders *b, uint32_t region)
@@ -39,14 +42,18 @@ static double change(const Borders *b, uint32_t area, uint32_t region, double si
            b->size[region] / (b->size[region] + sign);
 }
 
-/* Returns the fall in the sum of squares, which is 0 if the area stays. */
-static double try_move(const Borders *b, uint32_t area, size_t reach)
+typedef struct {
+    uint32_t to;
+    double gain; /* 0 if the area should stay */
+} Move;
+
+static Move best_move(const Borders *b, uint32_t area)
 {
     const WfGraph *graph = b->map->graph;
     uint32_t home = b->region[area], best = home;
     double least = INFINITY;
     if (b->size[home] == 1 || b->mass[home] - b->map->mass[area] < b->map->floor)
-        return 0;
+        return (Move){0};
     for (size_t e = graph->start[area]; e < graph->start[area + 1]; e++) {
         uint32_t other = b->region[graph->to[e]];
         double cost = other == home || other == best ? INFINITY : change(b, area, other, 1);
@@ -56,31 +63,61 @@ static double try_move(const Borders *b, uint32_t area, size_t reach)
         }
     }
     double saving = best == home ? 0 : change(b, area, home, -1);
-    if (least >= WORTHWHILE * saving || !whole_without(b->joints, area, reach))
-        return 0;
-    enrol(b, area, home, -1);
-    enrol(b, area, b->region[area] = best, 1);
-    return saving - least;
+    return (Move){best, least < WORTHWHILE * saving ? saving - least : 0};
 }
 
-/* Tries every area but the joints, and then those beside a move, until there are none. Returns the
- * fall. */
-static double sweep(const Borders *b, size_t reach)
+/* Lists the neighbours, which may now follow. */
+static void make_move(Borders *b, uint32_t area, Move move)
 {
     const WfGraph *graph = b->map->graph;
-    double fall = 0;
-    find_joints(b->joints, b->settled);
-    for (double before = -1; WORTHWHILE * fall > before;) {
-        before = fall;
-        for (uint32_t i = 0; i < graph->rows; i++) {
-            double gain = b->settled[i] ? 0 : try_move(b, i, reach);
-            for (size_t e = graph->start[i]; gain > 0 && e < graph->start[i + 1]; e++)
-                b->settled[graph->to[e]] = false;
-            b->settled[i] = true;
-            fall += gain;
+    enrol(b, area, b->region[area], -1);
+    enrol(b, area, b->region[area] = move.to, 1);
+    b->fall += move.gain;
+    for (size_t e = graph->start[area]; e < graph->start[area + 1]; e++)
+        if (!b->is_listed[graph->to[e]])
+            b->is_listed[b->listed[b->count++] = graph->to[e]] = true;
+}
+
+static void try_spared(void *context, uint32_t area)
+{
+    Move move = best_move(context, area);
+    if (move.gain > 0)
+        make_move(context, area, move);
+}
+
+typedef struct {
+    const Borders *borders;
+    uint32_t *restless;
+} Poll;
+
+static void poll_areas(void *context, WfRange areas)
+{
+    const Poll *poll = context;
+    for (uint32_t i = (uint32_t)areas.begin; i < areas.end; i++)
+        poll->restless[i] = best_move(poll->borders, i).gain > 0;
+}
+
+/* Tries every area that would gain by moving, and then those beside a move, round after round. */
+static void sweep(Borders *b, uint32_t *areas)
+{
+    size_t n = b->map->graph->rows, count = 0;
+    wf_parallel(b->map->call, n, AREAS_AT_ONCE, poll_areas, &(Poll){b, areas});
+    for (uint32_t i = 0; i < n; i++)
+        if (areas[i])
+            areas[count++] = i;
+    double before = b->fall;
+    each_spared(b->joints, areas, count, try_spared, b);
+    while (WORTHWHILE * b->fall > before) {
+        before = b->fall;
+        memcpy(areas, b->listed, (count = b->count) * sizeof *areas);
+        b->count = 0;
+        for (const uint32_t *area = areas; area < areas + count; area++) {
+            b->is_listed[*area] = false;
+            Move move = best_move(b, *area);
+            if (move.gain > 0 && spared_nearby(b->joints, *area))
+                make_move(b, *area, move);
         }
     }
-    return fall;
 }
 
 static bool start_from(const Borders *b, const WfLevel *level)
@@ -133,28 +170,30 @@ static bool run(WfCall *call, const void *args, void *results)
                  WF_NEW(call, double, level->count),
                  WF_NEW(call, double, level->count),
                  joints_new(call, map.graph, region),
+                 WF_NEW(call, uint32_t, n),
+                 0,
                  WF_NEW(call, bool, n)};
     if (!start_from(&b, level))
         return false;
-    double fall = 0;
-    for (size_t stage = 0; stage < sizeof REACHES / sizeof *REACHES; stage++)
-        for (double before = -1; WORTHWHILE * fall > before;) {
-            before = fall;
-            fall += sweep(&b, REACHES[stage]);
-        }
+    uint32_t *areas = WF_NEW(call, uint32_t, n);
+    for (double before = -1; WORTHWHILE * b.fall > before;) {
+        before = b.fall;
+        sweep(&b, areas);
+    }
     for (size_t i = 0; i < n; i++)
         moved += b.region[i] != level->of[i];
     wf_finding(call, "The border pass moved %s and lowered the sum of squares by %.6g",
-               wf_counted(call, moved, "area"), fall);
+               wf_counted(call, moved, "area"), b.fall);
     ((Regions *)results)->classes = regions_of(&map, b.region, level->count);
     return true;
 }
 
 const WfOp regions_refine = {
     .name = "regions.refine",
-    .revision = 2,
+    .revision = 3,
     .summary = "Moves areas across the borders of regions while that lowers the sum of squares.",
-    .details = "Areas are tried in id order, again and again until none moves. No move splits or "
+    .details = "Areas are tried in id order, then those beside a move, until none moves. No move "
+               "splits or "
                "empties a region, or takes it below the floor. Regions are then numbered afresh.",
     .formula = "move x from A to an adjoining B if |x - b|^2 B / (B + 1) < |x - a|^2 A / (A - 1)",
     .citation = "Openshaw (1977)",
