@@ -68,7 +68,7 @@ static const WfMatrix *table_as_matrix(WfCall *call, const WfTable *table)
 static const WfTable *matrix_as_table(WfCall *call, const WfMatrix *matrix)
 {
     WfTable *table = wf_table_new(call, matrix->keys);
-    double *cells = WF_NEW(table, double, matrix->rows * matrix->width);
+    double *cells = wf_cells_new(call, table, matrix->rows, matrix->width);
     for (size_t j = 0; j < matrix->width; j++) {
         WfColumn column = matrix->columns[j];
         column.numbers = cells + j * matrix->rows;

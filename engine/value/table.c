@@ -44,6 +44,12 @@ static bool changes_nothing(const uint32_t *rows, size_t count)
     return differences == 0;
 }
 
+static void gather(double *to, const double *from, const uint32_t *rows, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        to[i] = rows[i] == WF_NO_ROW ? NAN : from[rows[i]];
+}
+
 void wf_table_add_from(WfTable *table, const WfTable *source, const WfColumn *column,
                        const uint32_t *rows)
 {
@@ -52,8 +58,7 @@ void wf_table_add_from(WfTable *table, const WfTable *source, const WfColumn *co
         wf_keep(table, source);
     } else if (column->numbers) {
         double *numbers = WF_NEW(table, double, table->rows);
-        for (size_t i = 0; i < table->rows; i++)
-            numbers[i] = rows[i] == WF_NO_ROW ? NAN : column->numbers[rows[i]];
+        gather(numbers, column->numbers, rows, table->rows);
         added.numbers = numbers;
     } else {
         const char **text = WF_NEW(table, const char *, table->rows);
@@ -64,12 +69,62 @@ void wf_table_add_from(WfTable *table, const WfTable *source, const WfColumn *co
     wf_table_add(table, added);
 }
 
+/* Threads that met a fresh page at once would each clear one, so each takes its own first. */
+static void touch_pages(void *cells, WfRange bytes)
+{
+    for (size_t at = bytes.begin; at < bytes.end; at += PAGE)
+        ((volatile char *)cells)[at] = 0;
+}
+
+double *wf_cells_new(WfCall *call, const void *owner, size_t rows, size_t width)
+{
+    double *cells = wf_alloc(owner, rows, width * sizeof *cells);
+    wf_parallel(call, rows * width * sizeof *cells, (size_t)PAGES_AT_ONCE * PAGE, touch_pages,
+                cells);
+    return cells;
+}
+
+typedef struct {
+    const WfTable *source;
+    const uint32_t *rows;
+    size_t count;
+    const WfColumn *columns;
+} Gathering;
+
+static void gather_column(void *context, WfRange range)
+{
+    const Gathering *g = context;
+    const double *from = g->source->columns[range.begin].numbers;
+    if (from)
+        gather((double *)g->columns[range.begin].numbers, from, g->rows, g->count);
+}
+
+WfTable *wf_table_gather(WfCall *call, const WfTable *source, const WfKeys *keys,
+                         const uint32_t *rows)
+{
+    WfTable *table = wf_table_new(call, keys);
+    bool shared = changes_nothing(rows, table->rows);
+    size_t copied = 0;
+    for (size_t j = 0; !shared && j < source->width; j++)
+        copied += source->columns[j].numbers != NULL;
+    double *cells = wf_cells_new(call, table, table->rows, copied);
+    for (const WfColumn *c = source->columns; c < source->columns + source->width; c++) {
+        if (shared || c->text) {
+            wf_table_add_from(table, source, c, shared ? NULL : rows);
+            continue;
+        }
+        wf_table_add(table, (WfColumn){c->name, c->label, c->role, cells});
+        cells += table->rows;
+    }
+    if (copied)
+        wf_parallel(call, table->width, 1, gather_column,
+                    &(Gathering){source, rows, table->rows, table->columns});
+    return table;
+}
+
 WfTable *wf_table_subset(WfCall *call, const WfTable *table, size_t count, const uint32_t *rows)
 {
-    WfTable *subset = wf_table_new(call, wf_keys_subset(call, table->keys, count, rows));
-    for (size_t j = 0; j < table->width; j++)
-        wf_table_add_from(subset, table, &table->columns[j], rows);
-    return subset;
+    return wf_table_gather(call, table, wf_keys_subset(call, table->keys, count, rows), rows);
 }
 
 WfTexts wf_column_names(const void *owner, const WfColumn *columns, size_t width)
@@ -201,13 +256,6 @@ const WfTable *wf_table_variables(WfCall *call, const WfTable *table)
     return wf_parallel(call, variables->width, 1, check_column, &checking) ? variables : NULL;
 }
 
-/* Threads that fill a matrix by column would all meet each fresh page at once, and each zero it. */
-static void touch_pages(void *cells, WfRange bytes)
-{
-    for (size_t at = bytes.begin; at < bytes.end; at += PAGE)
-        ((volatile char *)cells)[at] = 0;
-}
-
 WfMatrix *wf_matrix_new(WfCall *call, const WfKeys *keys, size_t width, const WfColumn *columns)
 {
     WfMatrix *matrix = WF_NEW(call, WfMatrix, 1);
@@ -216,10 +264,8 @@ WfMatrix *wf_matrix_new(WfCall *call, const WfKeys *keys, size_t width, const Wf
                          keys->count,
                          width,
                          WF_NEW(matrix, WfColumn, width),
-                         wf_alloc(matrix, keys->count, width * sizeof(double))};
+                         wf_cells_new(call, matrix, keys->count, width)};
     wf_keep(matrix, keys);
-    wf_parallel(call, keys->count * width * sizeof(double), PAGES_AT_ONCE * PAGE, touch_pages,
-                matrix->cells);
     for (size_t j = 0; j < width; j++)
         matrix->columns[j] = columns ? (WfColumn){.name = wf_text(matrix, columns[j].name),
                                                   .label = wf_text(matrix, columns[j].label),

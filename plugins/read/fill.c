@@ -5,7 +5,7 @@
 #include "faults.h"
 #include "short_numbers.h"
 
-enum { TILE = 64, CACHE_LINE = 64, PAGE = 4096, TOUCHED_AT_ONCE = 1 << 22 };
+enum { TILE = 64, CACHE_LINE = 64 };
 
 typedef struct {
     Findings findings;
@@ -234,13 +234,6 @@ static const WfKeys *read_keys(Filler *filler)
     return keys;
 }
 
-/* Threads that reach a new page together would each clear one, so each takes its own first. */
-static void touch_pages(void *context, WfRange bytes)
-{
-    for (size_t i = bytes.begin; i < bytes.end; i += PAGE)
-        ((volatile char *)context)[i] = 0;
-}
-
 static void add_columns(Filler *filler)
 {
     const Sheet *sheet = filler->sheet;
@@ -248,9 +241,7 @@ static void add_columns(Filler *filler)
     size_t variables = 0;
     for (size_t j = 0; j < sheet->width; j++)
         variables += sheet->field[j].kind == AS_NUMBERS;
-    double *cells = wf_alloc(table, variables, sheet->rows * sizeof *cells);
-    wf_parallel(sheet->call, variables * sheet->rows * sizeof *cells, TOUCHED_AT_ONCE, touch_pages,
-                cells);
+    double *cells = wf_cells_new(sheet->call, table, sheet->rows, variables);
     for (size_t j = 0; j < sheet->width; j++) {
         const Field *field = &sheet->field[j];
         if (field->kind == LEFT_OUT || ((ptrdiff_t)j == sheet->id && !sheet->is_long))

@@ -17,6 +17,10 @@ typedef struct {
 static uint64_t integer_at(const unsigned char *at, size_t size, bool big_endian)
 {
     uint64_t bits = 0;
+    if (size == sizeof bits) {
+        memcpy(&bits, at, sizeof bits);
+        return big_endian ? GUINT64_FROM_BE(bits) : GUINT64_FROM_LE(bits);
+    }
     for (size_t i = 0; i < size; i++)
         bits = bits << 8 | at[big_endian ? i : size - 1 - i];
     return bits;
@@ -41,7 +45,7 @@ static double number_at(const Array *array, size_t place)
 
 static void copy_rows(void *context, WfRange rows)
 {
-    const Array *a = context;
+    const Array array = *(const Array *)context, *a = &array;
     for (size_t j = 0; j < a->width; j++)
         for (size_t i = rows.begin; i < rows.end; i++)
             a->numbers[j * a->rows + i] =
@@ -104,7 +108,7 @@ const WfTable *read_numpy(WfCall *call, const Source *source)
         return NULL;
     }
     WfTable *table = wf_table_new(call, wf_keys_numbered(call, "row", array.rows));
-    array.numbers = WF_NEW(table, double, array.rows *array.width);
+    array.numbers = wf_cells_new(call, table, array.rows, array.width);
     wf_parallel(call, array.rows, 256, copy_rows, &array);
     for (size_t j = 0; j < array.width; j++)
         wf_table_add(table, (WfColumn){.name = wf_format(call, "x%zu", j + 1),

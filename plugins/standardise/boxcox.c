@@ -1,31 +1,49 @@
-#include <wardflow/plugin.h>
+#include "elementary.h"
 
-enum { LAMBDA, SHIFT, MOST_STEPS = 100 };
+enum { LAMBDA, SHIFT, MOST_STEPS = 100, BLOCK = 128 };
 static const double LIMIT = 5, TOLERANCE = 1e-9;
 
 typedef struct {
     double lambda, shift;
 } Args;
 
-static double transform(double log_x, double lambda)
+static inline double transform(double log_x, double lambda)
 {
-    return lambda == 0 ? log_x : expm1(lambda * log_x) / lambda;
+    return either(lambda == 0, log_x, exp_minus_one(lambda * log_x) / lambda);
+}
+
+WF_VECTORISED static void take_logarithms(const double *x, size_t count, double shift, double *logs)
+{
+    for (size_t i = 0; i < count; i++)
+        logs[i] = logarithm(x[i] + shift);
 }
 
 /* With logarithms u of mean 0, the likelihood is greatest where the transform's variance is least.
  * This is half the slope of the logarithm of that variance, and it rises with lambda. */
-static double slope(const double *u, size_t count, double lambda)
+WF_VECTORISED static double slope(const double *u, size_t count, double lambda)
 {
-    double sum = 0, squares = 0, rates = 0, products = 0, n = (double)count;
-    for (size_t i = 0; i < count; i++) {
-        double y = transform(u[i], lambda), t = lambda * u[i];
-        double rate = fabs(t) < 1e-5 ? u[i] * u[i] * (0.5 + t / 3) : u[i] * y + (u[i] - y) / lambda;
-        sum += y;
-        squares += y * y;
-        rates += rate;
-        products += y * rate;
+    WfQuad sums[4] = {{0}};
+    double inverse = 1 / lambda, n = (double)count;
+    for (; count > 0; u += wf_min(BLOCK, count), count -= wf_min(BLOCK, count)) {
+        double y[BLOCK] = {0}, rate[BLOCK] = {0};
+        for (size_t i = 0, size = wf_min(BLOCK, count); i < size; i++) {
+            double t = lambda * u[i];
+            y[i] = transform(u[i], lambda);
+            rate[i] = either(fabs(t) < 1e-5, u[i] * u[i] * (0.5 + t * (1. / 3)),
+                             u[i] * y[i] + (u[i] - y[i]) * inverse);
+        }
+        for (size_t i = 0; i < BLOCK; i += 4) {
+            WfQuad values = *(WfQuad *)(y + i), rates = *(WfQuad *)(rate + i);
+            sums[0] += values;
+            sums[1] += values * values;
+            sums[2] += rates;
+            sums[3] += values * rates;
+        }
     }
-    return (products - sum * rates / n) / (squares - sum * sum / n);
+    WfQuad total = {0};
+    for (int s = 0; s < 4; s++)
+        total[s] = sums[s][0] + sums[s][1] + sums[s][2] + sums[s][3];
+    return (total[3] - total[0] * total[2] / n) / (total[1] - total[0] * total[0] / n);
 }
 
 /* The slope's root, by false position with the Illinois rule. */
@@ -58,8 +76,7 @@ static void fit(const void *args, const WfSample *column, double *statistic)
                 column->name, wf_number_text(column->call, least));
     } else if (isnan(a->lambda)) {
         double *u = WF_NEW(column->call, double, n);
-        for (size_t i = 0; i < n; i++)
-            u[i] = log(column->x[i] + statistic[SHIFT]);
+        take_logarithms(column->x, n, statistic[SHIFT], u);
         double mean = wf_moments(u, n).mean;
         for (size_t i = 0; i < n; i++)
             u[i] -= mean;
@@ -87,16 +104,19 @@ static const WfTable *review(WfCall *call, const void *args, const WfTable *fitt
     return fitted;
 }
 
-static void apply(const void *args, const WfSample *column, const double *statistic, double *scaled)
+WF_VECTORISED static void apply(const void *args, const WfSample *column, const double *statistic,
+                                double *scaled)
 {
     (void)args;
+    double lambda = statistic[LAMBDA];
+    take_logarithms(column->x, column->count, statistic[SHIFT], scaled);
     for (size_t i = 0; i < column->count; i++)
-        scaled[i] = transform(log(column->x[i] + statistic[SHIFT]), statistic[LAMBDA]);
+        scaled[i] = transform(scaled[i], lambda);
 }
 
 const WfOp standardise_boxcox = {
     .name = "standardise.boxcox",
-    .revision = 1,
+    .revision = 2,
     .summary = "Raises each variable to the power that makes it most nearly normal.",
     .formula = "((x + shift)^lambda - 1) / lambda, or ln(x + shift) if lambda is 0",
     .citation = "Box and Cox (1964), An analysis of transformations",

@@ -1,5 +1,7 @@
 #include <wardflow/plugin.h>
 
+enum { ROWS_AT_ONCE = 512 };
+
 typedef struct {
     const WfTable *data, *fitted, *denominators;
 } Args;
@@ -10,18 +12,53 @@ typedef struct {
     const WfModel *model;
 } Results;
 
-static double mean_of(const double *x, size_t count)
+typedef struct {
+    WfCall *call;
+    const WfTable *variables;
+    const double **totals; /* for each variable; NULL for a rate */
+    double *sums, *share;
+    WfMatrix *quotients;
+} Job;
+
+WF_VECTORISED static void add_rows(void *context, WfRange rows)
 {
-    return wf_moments(x, count).mean;
+    const Job *job = context;
+    for (size_t j = 0; j < job->variables->width; j++)
+        for (size_t i = rows.begin; i < rows.end; i++)
+            job->sums[i] += job->variables->columns[j].numbers[i];
 }
 
 static const double *row_sums(WfCall *call, const WfTable *variables)
 {
-    double *sums = WF_NEW(call, double, variables->rows);
-    for (size_t j = 0; j < variables->width; j++)
-        for (size_t i = 0; i < variables->rows; i++)
-            sums[i] += variables->columns[j].numbers[i];
-    return sums;
+    Job job = {.variables = variables, .sums = WF_NEW(call, double, variables->rows)};
+    wf_parallel(call, variables->rows, ROWS_AT_ONCE, add_rows, &job);
+    return job.sums;
+}
+
+static void find_share(void *context, WfRange range)
+{
+    const Job *job = context;
+    size_t j = range.begin, n = job->variables->rows;
+    double mean = wf_moments(job->variables->columns[j].numbers, n).mean;
+    job->share[j] = mean != 0 && job->totals[j] ? mean / wf_moments(job->totals[j], n).mean : mean;
+}
+
+static void divide_rows(void *context, WfRange rows)
+{
+    const Job *job = context;
+    for (size_t j = 0; j < job->variables->width; j++) {
+        const double *x = job->variables->columns[j].numbers, *total = job->totals[j];
+        for (size_t i = rows.begin; i < rows.end; i++) {
+            double divisor = (total ? total[i] : 1) * job->share[j];
+            double quotient = x[i] / (divisor + (double)(x[i] == 0 && divisor == 0));
+            wf_row(job->quotients, i)[j] = quotient;
+            if (!isfinite(quotient))
+                wf_fail(
+                    job->call,
+                    "'%s' of area '%s' has no quotient, since its total or its overall share is 0",
+                    job->variables->columns[j].name, job->variables->keys->id[i]);
+        }
+    }
 }
 
 /* Each variable's totals: its denominator, 1 for a rate, or with no denominators the row sums. */
@@ -42,16 +79,13 @@ static const double **totals_of(WfCall *call, const WfTable *data, const WfTable
 static const WfTable *fit(WfCall *call, const WfTable *variables, const double **totals,
                           const WfTable *denominators)
 {
-    size_t n = variables->rows;
     WfTexts names = wf_column_names(call, variables->columns, variables->width), absent = {0};
     WfTable *fitted = wf_table_new(call, wf_keys_new(call, "variable", names.count, names.item));
     double *share = wf_table_add_numbers(fitted, "share", WF_STATISTIC);
-    for (size_t j = 0; j < names.count; j++) {
-        double mean = mean_of(variables->columns[j].numbers, n);
-        share[j] = mean == 0 ? 0 : totals[j] ? mean / mean_of(totals[j], n) : mean;
-        if (mean == 0)
+    wf_parallel(call, names.count, 1, find_share, &(Job){call, variables, totals, .share = share});
+    for (size_t j = 0; j < names.count; j++)
+        if (share[j] == 0)
             wf_texts_add(call, &absent, names.item[j]);
-    }
     if (absent.count)
         wf_note(call, "gave a quotient of 0 to %s found nowhere: %s",
                 wf_counted(call, absent.count, "variable"), wf_list(call, absent, SIZE_MAX));
@@ -79,28 +113,20 @@ static bool run(WfCall *call, const void *args, void *results)
     const double *share = wf_table_numbers(call, fitted, "share");
     if (!share)
         return false;
-    WfMatrix *quotients =
-        wf_matrix_new(call, variables->keys, variables->width, variables->columns);
-    for (size_t i = 0; i < variables->rows; i++)
-        for (size_t j = 0; j < variables->width; j++) {
-            double x = variables->columns[j].numbers[i], *quotient = wf_row(quotients, i) + j;
-            *quotient =
-                x == 0 ? 0 : x / (totals[j] ? totals[j][i] : 1) / share[fitted->keys->order[j]];
-            if (!isfinite(*quotient))
-                return wf_fail(
-                    call,
-                    "'%s' of area '%s' has no quotient, since its total or its overall share is 0",
-                    variables->columns[j].name, variables->keys->id[i]);
-        }
+    Job job = {call, variables, totals, .share = WF_NEW(call, double, variables->width),
+               .quotients =
+                   wf_matrix_new(call, variables->keys, variables->width, variables->columns)};
+    for (size_t j = 0; j < variables->width; j++)
+        job.share[j] = share[fitted->keys->order[j]];
     WfModel *model = wf_model_new(call);
     wf_model_add(model, (WfStage){wf_op(call)->name, WF_SETTINGS({"fitted", .value = fitted})});
-    *(Results *)results = (Results){quotients, fitted, model};
-    return true;
+    *(Results *)results = (Results){job.quotients, fitted, model};
+    return wf_parallel(call, variables->rows, ROWS_AT_ONCE, divide_rows, &job);
 }
 
 const WfOp standardise_location_quotient = {
     .name = "standardise.location_quotient",
-    .revision = 1,
+    .revision = 2,
     .summary = "Divides each count's share of its area by its share of all areas together.",
     .formula = "(x / total) / (sum x / sum total)",
     .example = "quotients: {use: standardise.location_quotient, data: census}",

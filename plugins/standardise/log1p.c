@@ -1,16 +1,17 @@
-#include <wardflow/plugin.h>
+#include "elementary.h"
 
-static void apply(const void *args, const WfSample *column, const double *statistic, double *scaled)
+WF_VECTORISED static void apply(const void *args, const WfSample *column, const double *statistic,
+                                double *scaled)
 {
     (void)args;
     (void)statistic;
     for (size_t i = 0; i < column->count; i++)
-        scaled[i] = log1p(column->x[i]);
+        scaled[i] = log_one_plus(column->x[i]);
 }
 
 const WfOp standardise_log1p = {
     .name = "standardise.log1p",
-    .revision = 1,
+    .revision = 2,
     .summary = "Reduces skew with a logarithm that leaves 0 at 0.",
     .formula = "ln(1 + x)",
     .example = "unskewed: {use: standardise.log1p, data: census}",

@@ -2,7 +2,7 @@
 
 #include "common.h"
 
-enum { SUM, MEAN };
+enum { COUNTS, SUM, MEAN };
 
 typedef struct {
     const WfTable *data, *lookup;
@@ -22,6 +22,8 @@ typedef struct {
     double *size;
     bool mean;
     size_t summed_from; /* the first column to add up */
+    double *sums;
+    bool *whole; /* for each such column */
 } Job;
 
 /* Each area's label: the values of its `by` columns joined, or NULL if one is blank. */
@@ -48,14 +50,14 @@ static bool find_groups(WfCall *call, const Args *a, const char **labels, Job *j
     WfTexts names = {0}, blank = {0};
     job->of = WF_NEW(call, uint32_t, areas->count);
     for (const uint32_t *i = areas->order; i < areas->order + areas->count; i++) {
-        if (labels[*i] && !g_hash_table_contains(seen, labels[*i])) {
-            g_hash_table_insert(seen, (void *)labels[*i], GSIZE_TO_POINTER(names.count));
-            wf_texts_add(call, &names, labels[*i]);
-        }
-        if (labels[*i])
-            job->of[*i] = GPOINTER_TO_UINT(g_hash_table_lookup(seen, labels[*i]));
-        else
+        size_t after = labels[*i] ? GPOINTER_TO_SIZE(g_hash_table_lookup(seen, labels[*i])) : 0;
+        if (!labels[*i]) {
             wf_texts_add(call, &blank, areas->id[*i]);
+        } else if (!after) {
+            wf_texts_add(call, &names, labels[*i]);
+            g_hash_table_insert(seen, (void *)labels[*i], GSIZE_TO_POINTER(after = names.count));
+        }
+        job->of[*i] = (uint32_t)after - 1;
     }
     const char *which = wf_format(call, "%s with no %s: %s", wf_counted(call, blank.count, "area"),
                                   wf_list(call, a->by, SIZE_MAX), wf_list(call, blank, IDS_NAMED));
@@ -127,13 +129,40 @@ static void add_up(void *context, WfRange range)
 {
     const Job *job = context;
     WfColumn *column = &job->groups->columns[job->summed_from + range.begin];
-    double *sum = WF_NEW(job->groups, double, job->groups->rows);
-    for (size_t i = 0; i < job->data->rows; i++)
-        if (job->of[i] != WF_NO_ROW)
-            sum[job->of[i]] += column->numbers[i];
+    double *sum = job->sums + range.begin * job->groups->rows;
+    bool whole = true;
+    for (size_t first = 0, rows = job->data->rows; first < rows; first += CELLS_AT_ONCE) {
+        size_t end = wf_min(first + CELLS_AT_ONCE, rows);
+        for (size_t i = first; i < end; i++)
+            if (job->of[i] != WF_NO_ROW)
+                sum[job->of[i]] += column->numbers[i];
+        whole = whole && is_whole(column->numbers + first, end - first);
+    }
+    job->whole[range.begin] = whole;
     for (size_t g = 0; job->mean && g < job->groups->rows; g++)
         sum[g] /= job->size[g];
     column->numbers = sum;
+}
+
+static bool leave_out_rates(WfCall *call, const Job *job)
+{
+    WfTable *groups = job->groups;
+    WfTexts rates = {0};
+    size_t kept = job->summed_from;
+    for (size_t j = job->summed_from; j < groups->width; j++) {
+        if (job->whole[j - job->summed_from])
+            groups->columns[kept++] = groups->columns[j];
+        else
+            wf_texts_add(call, &rates, groups->columns[j].name);
+    }
+    groups->width = kept;
+    const char *why = "a sum of rates would be wrong; set method to sum for amounts that do add up";
+    if (rates.count && kept == job->summed_from)
+        return wf_fail(call, "every variable has fractions, and %s", why);
+    if (rates.count)
+        wf_note(call, "left out %s with fractions (%s), since %s",
+                wf_counted(call, rates.count, "column"), wf_list(call, rates, SIZE_MAX), why);
+    return true;
 }
 
 static bool run(WfCall *call, const void *args, void *results)
@@ -155,21 +184,18 @@ static bool run(WfCall *call, const void *args, void *results)
     for (const WfColumn *c = data->columns; c < data->columns + data->width; c++)
         if (!is_label(a, c))
             wf_table_add(job.groups, *c);
-    wf_parallel(call, job.groups->width - job.summed_from, 1, add_up, &job);
-    WfTexts rates = {0};
-    for (size_t j = job.summed_from; !job.mean && j < job.groups->width; j++)
-        if (!is_whole(job.groups->columns[j].numbers, job.groups->rows))
-            wf_texts_add(call, &rates, job.groups->columns[j].name);
-    if (rates.count)
-        wf_note(call, "added up %s with fractions, which is wrong for a rate: %s",
-                wf_counted(call, rates.count, "column"), wf_list(call, rates, SIZE_MAX));
+    size_t summed = job.groups->width - job.summed_from;
+    job.sums = wf_cells_new(call, job.groups, job.groups->rows, summed);
+    job.whole = WF_NEW(call, bool, summed);
+    wf_parallel(call, summed, 1, add_up, &job);
     ((Results *)results)->data = job.groups;
-    return check_names_differ(call, job.groups);
+    return (a->method != COUNTS || leave_out_rates(call, &job)) &&
+           check_names_differ(call, job.groups);
 }
 
 const WfOp table_aggregate = {
     .name = "table.aggregate",
-    .revision = 1,
+    .revision = 2,
     .summary = "Sums areas up to a coarser geography, by columns of the data or of a lookup.",
     .details = "Text columns with one value in each group are carried over. A sum that takes in a "
                "missing value is missing.",
@@ -182,7 +208,10 @@ const WfOp table_aggregate = {
                  "Columns to carry over unsummed, such as codes that are numbers. Each must have "
                  "one value in a group.",
                  WF_OPTIONAL),
-        WF_PARAM(Args, method, "What to make of each group's numbers.", WF_CHOICES("sum", "mean")),
+        WF_PARAM(Args, method,
+                 "What to make of each group's numbers; counts adds up the columns of whole "
+                 "numbers, and leaves out the rest.",
+                 WF_CHOICES("counts", "sum", "mean")),
         LOOKUP(Args)),
     WF_RESULTS(Results, WF_RESULT(Results, data, "One row a group.")),
     .run = run,

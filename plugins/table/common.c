@@ -93,10 +93,7 @@ bool match_lookup(WfCall *call, const WfTable **data, const WfTable **lookup, in
         *data = marked_rows(call, *data, found);
         rows = wf_keys_match(call, (*data)->keys, all->keys);
     }
-    WfTable *matched = wf_table_new(call, (*data)->keys);
-    for (size_t j = 0; j < all->width; j++)
-        wf_table_add_from(matched, all, &all->columns[j], rows);
-    *lookup = matched;
+    *lookup = wf_table_gather(call, all, (*data)->keys, rows);
     return true;
 }
 
@@ -111,10 +108,19 @@ bool split_definition(WfCall *call, const char *text, const char *form, const ch
            wf_fail(call, "'%s' must have the form '%s'", text, form);
 }
 
+/* Adding 2^52 rounds any smaller number. */
+WF_VECTORISED static size_t count_fractions(const double *x, size_t count)
+{
+    size_t fractions = 0;
+    for (size_t i = 0; i < count; i++)
+        fractions += (fabs(x[i]) < 0x1p52) & (fabs(x[i]) + 0x1p52 - 0x1p52 != fabs(x[i]));
+    return fractions;
+}
+
 bool is_whole(const double *x, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        if (x[i] > floor(x[i]))
+    for (size_t i = 0; i < count; i += CELLS_AT_ONCE)
+        if (count_fractions(x + i, wf_min(CELLS_AT_ONCE, count - i)))
             return false;
     return true;
 }

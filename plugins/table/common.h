@@ -3,7 +3,7 @@
 
 #include <wardflow/plugin.h>
 
-enum { STOP, DROP, IDS_NAMED = 10 };
+enum { STOP, DROP, IDS_NAMED = 10, CELLS_AT_ONCE = 4096 };
 
 /* The results of an operation that can be a stage of a model. */
 typedef struct {

@@ -61,7 +61,9 @@ static bool run(WfCall *call, const void *args, void *results)
     if (bounded && !a->column)
         return wf_fail(call, "'at_least' and 'at_most' need a 'column'");
     const double *x = bounded ? wf_table_numbers(call, source, a->column) : NULL;
-    const char *const *cells = a->column ? wf_table_text(call, source, a->column) : data->keys->id;
+    bool listed = a->keep.count || a->drop.count;
+    const char *const *cells =
+        a->column && listed ? wf_table_text(call, source, a->column) : data->keys->id;
     for (size_t i = 0; i < data->rows; i++)
         marked[i] = !x || !(x[i] < a->at_least || x[i] > a->at_most);
     if (wf_failed(call) || !sift(call, cells, data->rows, a->keep, true, marked) ||

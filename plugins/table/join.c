@@ -78,10 +78,10 @@ static const WfTable *side_by_side(WfCall *call, const Args *a, const WfKeys *ke
     g_autoptr(GHashTable) position_after = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t t = 0; t < a->tables.count; t++) {
         const WfTable *table = a->tables.item[t];
-        const uint32_t *rows = wf_keys_match(call, keys, table->keys);
+        table = wf_table_gather(call, table, keys, wf_keys_match(call, keys, table->keys));
         for (const WfColumn *c = table->columns; c < table->columns + table->width; c++) {
             size_t earlier = GPOINTER_TO_SIZE(g_hash_table_lookup(position_after, c->name));
-            wf_table_add_from(joined, table, c, rows);
+            wf_table_add_from(joined, table, c, NULL);
             if (!earlier) {
                 g_hash_table_insert(position_after, (void *)c->name,
                                     GSIZE_TO_POINTER(joined->width));

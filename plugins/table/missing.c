@@ -7,22 +7,42 @@ typedef struct {
     int policy;
 } Args;
 
-static WfTexts areas_missing(WfCall *call, const WfTable *table, const WfColumn *column)
+typedef struct {
+    WfCall *call;
+    const WfTable *data;
+    WfTexts *gaps; /* for each column: the areas that lack it */
+    int policy;
+    double *filling;
+    bool given;
+    WfTable *filled;
+} Job;
+
+WF_VECTORISED static size_t count_gaps(const double *x, size_t count)
 {
-    WfTexts areas = {0};
-    for (size_t i = 0; column->numbers && i < table->rows; i++)
-        if (isnan(column->numbers[i]))
-            wf_texts_add(call, &areas, table->keys->id[i]);
-    return areas;
+    size_t gaps = 0;
+    for (size_t i = 0; i < count; i++)
+        gaps += x[i] != x[i];
+    return gaps;
 }
 
-static const WfTable *drop_areas(WfCall *call, const WfTable *data)
+static void find_gaps(void *context, WfRange range)
+{
+    const Job *job = context;
+    const double *x = job->data->columns[range.begin].numbers;
+    for (size_t i = 0, left = x ? count_gaps(x, job->data->rows) : 0; left > 0; i++)
+        if (isnan(x[i])) {
+            wf_texts_add(job->call, &job->gaps[range.begin], job->data->keys->id[i]);
+            left--;
+        }
+}
+
+static const WfTable *drop_areas(WfCall *call, const WfTable *data, const WfTexts *gaps)
 {
     bool *complete = WF_NEW(call, bool, data->rows);
     for (size_t i = 0; i < data->rows; i++)
         complete[i] = true;
     for (const WfColumn *c = data->columns; c < data->columns + data->width; c++)
-        for (size_t i = 0; c->numbers && i < data->rows; i++)
+        for (size_t i = 0; gaps[c - data->columns].count && i < data->rows; i++)
             complete[i] &= !isnan(c->numbers[i]);
     WfTexts dropped = {0};
     for (size_t i = 0; i < data->rows; i++)
@@ -36,11 +56,11 @@ static const WfTable *drop_areas(WfCall *call, const WfTable *data)
     return marked_rows(call, data, complete);
 }
 
-static bool drop_variables(WfCall *call, const WfTable *data, Staged *results)
+static bool drop_variables(WfCall *call, const WfTable *data, const WfTexts *gaps, Staged *results)
 {
     WfTexts kept = {0}, dropped = {0};
     for (const WfColumn *c = data->columns; c < data->columns + data->width; c++)
-        wf_texts_add(call, areas_missing(call, data, c).count ? &dropped : &kept, c->name);
+        wf_texts_add(call, gaps[c - data->columns].count ? &dropped : &kept, c->name);
     if (kept.count == 0)
         return wf_fail(call, "every variable lacks some value; drop_areas may serve better");
     if (dropped.count)
@@ -67,55 +87,66 @@ static double filling_of(WfCall *call, const double *x, size_t rows, int policy)
     return filling;
 }
 
-static bool fill(WfCall *call, const Args *a, Staged *results)
+static void fill_column(void *context, WfRange range)
 {
-    const WfTable *data = a->data;
-    WfTexts names = wf_column_names(call, data->columns, data->width);
+    const Job *job = context;
+    size_t j = range.begin, rows = job->data->rows;
+    const double *x = job->data->columns[j].numbers;
+    if (!job->given)
+        job->filling[j] = x ? filling_of(job->call, x, rows, job->policy) : NAN;
+    if (!x || job->gaps[j].count == 0)
+        return;
+    double *whole = WF_NEW(job->filled, double, rows), filling = job->filling[j];
+    for (size_t i = 0; i < rows; i++)
+        whole[i] = isnan(x[i]) ? filling : x[i];
+    job->filled->columns[j].numbers = whole;
+}
+
+static bool fill(WfCall *call, const Args *a, Job *job, Staged *results)
+{
+    WfTexts names = wf_column_names(call, a->data->columns, a->data->width);
     WfTable *fitted = wf_table_new(call, wf_keys_new(call, "variable", names.count, names.item));
-    WfTable *filled = wf_table_take(call, data, names);
     const WfColumn *given = a->fitted ? wf_table_column(call, a->fitted, "filling") : NULL;
     if (a->fitted && !(given && given->numbers))
         return wf_fail(call, "'fitted' needs the numbers 'filling'");
     const uint32_t *row = given ? wf_keys_match(call, fitted->keys, a->fitted->keys) : NULL;
-    double *filling = wf_table_add_numbers(fitted, "filling", WF_STATISTIC);
-    for (size_t j = 0; j < data->width; j++) {
-        const double *x = data->columns[j].numbers;
-        if (given)
-            filling[j] = row[j] == WF_NO_ROW ? NAN : given->numbers[row[j]];
-        else
-            filling[j] = x ? filling_of(call, x, data->rows, a->policy) : NAN;
-        WfTexts areas = areas_missing(call, data, &data->columns[j]);
-        if (!x || areas.count == 0)
-            continue;
-        if (isnan(filling[j]))
+    job->filling = wf_table_add_numbers(fitted, "filling", WF_STATISTIC);
+    job->filled = wf_table_take(call, a->data, names);
+    job->given = given != NULL;
+    for (size_t j = 0; given && j < names.count; j++)
+        job->filling[j] = row[j] == WF_NO_ROW ? NAN : given->numbers[row[j]];
+    wf_parallel(call, names.count, 1, fill_column, job);
+    for (size_t j = 0; j < names.count; j++) {
+        WfTexts areas = job->gaps[j];
+        if (areas.count && isnan(job->filling[j]))
             return wf_fail(call, "there is no value to fill '%s' with; leave it out",
                            names.item[j]);
-        double *whole = WF_NEW(filled, double, data->rows);
-        for (size_t i = 0; i < data->rows; i++)
-            whole[i] = isnan(x[i]) ? filling[j] : x[i];
-        filled->columns[j].numbers = whole;
-        wf_note(call, "filled '%s' with %s in %s: %s", names.item[j],
-                wf_number_text(call, filling[j]), wf_counted(call, areas.count, "area"),
-                wf_list(call, areas, IDS_NAMED));
+        if (areas.count)
+            wf_note(call, "filled '%s' with %s in %s: %s", names.item[j],
+                    wf_number_text(call, job->filling[j]), wf_counted(call, areas.count, "area"),
+                    wf_list(call, areas, IDS_NAMED));
     }
-    *results = (Staged){
-        filled, model_of_step(call, wf_settings(call, WF_SETTINGS({"fitted", .value = fitted})))};
+    *results =
+        (Staged){job->filled,
+                 model_of_step(call, wf_settings(call, WF_SETTINGS({"fitted", .value = fitted})))};
     return true;
 }
 
 static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
+    Job job = {call, a->data, WF_NEW(call, WfTexts, a->data->width), a->policy};
+    wf_parallel(call, a->data->width, 1, find_gaps, &job);
     if (a->fitted || a->policy >= MEAN)
-        return fill(call, a, results);
+        return fill(call, a, &job, results);
     if (a->policy == DROP_VARIABLES)
-        return drop_variables(call, a->data, results);
-    const WfTable *data = a->policy == DROP_AREAS ? drop_areas(call, a->data) : a->data;
+        return drop_variables(call, a->data, job.gaps, results);
+    const WfTable *data = a->policy == DROP_AREAS ? drop_areas(call, a->data, job.gaps) : a->data;
     *(Staged *)results = (Staged){data, model_of_step(call, wf_settings(call, NULL))};
-    for (const WfColumn *c = data->columns; c < data->columns + data->width; c++)
-        if (areas_missing(call, data, c).count)
-            return wf_table_numbers(call, data, c->name) != NULL;
-    return true;
+    for (size_t j = 0; a->policy == STOP && j < data->width; j++)
+        if (job.gaps[j].count)
+            return wf_table_numbers(call, data, data->columns[j].name) != NULL;
+    return !wf_failed(call);
 }
 
 const WfOp table_missing = {

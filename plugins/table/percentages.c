@@ -12,6 +12,7 @@ typedef struct {
     const WfTable *totals;  /* a column for each, with no numbers for a rate */
     double undefined;       /* the share of a total of 0 */
     size_t *undefined_rows; /* for each column: how many */
+    double *cells;
 } Job;
 
 WF_VECTORISED static size_t divide(const double *count, const double *total, size_t n,
@@ -35,7 +36,7 @@ static void divide_column(void *context, WfRange range)
     WfColumn *column = &job->shares->columns[j];
     if (!total)
         return;
-    double *share = WF_NEW(job->shares, double, n);
+    double *share = job->cells + j * n;
     job->undefined_rows[j] = divide(column->numbers, total, n, job->undefined, share);
     column->numbers = share;
 }
@@ -92,7 +93,8 @@ static bool run(WfCall *call, const void *args, void *results)
         if (!denominator[keys->order[j]])
             totals->columns[j].numbers = NULL;
     Job job = {shares, totals, a->zero_total == MAKE_ZERO ? 0 : NAN,
-               WF_NEW(call, size_t, keys->count)};
+               WF_NEW(call, size_t, keys->count),
+               wf_cells_new(call, shares, shares->rows, shares->width)};
     const WfSetting *settings =
         wf_settings(call, WF_SETTINGS({"denominators", .value = a->denominators}));
     *(Staged *)results = (Staged){shares, model_of_step(call, settings)};

@@ -29,18 +29,29 @@ static const WfKeys *all_keys(WfCall *call, const WfTable *const *tables, size_t
                : wf_keys_numbered(call, NULL, ids.count);
 }
 
-static bool add_column(WfCall *call, WfTable *stack, const Args *a, const Pieces *pieces)
+typedef struct {
+    WfCall *call;
+    const Args *a;
+    WfTable *stack;
+    const Pieces **pieces; /* for each of its columns */
+    double *cells;
+} Job;
+
+static void fill_column(void *context, WfRange range)
 {
-    WfColumn column = *pieces->first;
-    double *numbers = column.numbers ? WF_NEW(stack, double, stack->rows) : NULL;
+    const Job *job = context;
+    WfTable *stack = job->stack;
+    WfColumn *column = &stack->columns[range.begin];
+    double *numbers = column->numbers ? job->cells + range.begin * stack->rows : NULL;
     const char **text = numbers ? NULL : WF_NEW(stack, const char *, stack->rows);
     const uint32_t *row = stack->keys->order;
-    for (size_t t = 0; t < a->tables.count; t++) {
-        const WfKeys *keys = ((const WfTable *)a->tables.item[t])->keys;
-        const WfColumn *piece = pieces->in[t];
-        if (piece && !piece->numbers != !numbers)
-            return wf_fail(call, "'%s' holds numbers in one table and text in another",
-                           column.name);
+    for (size_t t = 0; t < job->a->tables.count; t++) {
+        const WfKeys *keys = ((const WfTable *)job->a->tables.item[t])->keys;
+        const WfColumn *piece = job->pieces[range.begin]->in[t];
+        if (piece && !piece->numbers != !numbers) {
+            wf_fail(job->call, "'%s' holds numbers in one table and text in another", column->name);
+            return;
+        }
         for (const uint32_t *i = keys->order; i < keys->order + keys->count; i++, row++) {
             if (numbers)
                 numbers[*row] = piece ? piece->numbers[*i] : NAN;
@@ -48,10 +59,8 @@ static bool add_column(WfCall *call, WfTable *stack, const Args *a, const Pieces
                 text[*row] = piece ? wf_text(stack, piece->text[*i]) : NULL;
         }
     }
-    column.numbers = numbers;
-    column.text = text;
-    wf_table_add(stack, column);
-    return true;
+    column->numbers = numbers;
+    column->text = text;
 }
 
 static bool run(WfCall *call, const void *args, void *results)
@@ -77,13 +86,15 @@ static bool run(WfCall *call, const void *args, void *results)
             pieces->found++;
         }
     WfTable *stack = wf_table_new(call, keys);
+    Job job = {call, a, stack, WF_NEW(call, const Pieces *, names.count)};
     for (size_t j = 0; j < names.count; j++) {
         const Pieces *pieces = g_hash_table_lookup(by_name, names.item[j]);
         bool everywhere = pieces->found == a->tables.count;
         if (!everywhere)
             wf_texts_add(call, &partial, names.item[j]);
-        if ((everywhere || a->unmatched != DROP) && !add_column(call, stack, a, pieces))
-            return false;
+        job.pieces[stack->width] = pieces;
+        if (everywhere || a->unmatched != DROP)
+            wf_table_add(stack, *pieces->first);
     }
     const char *which =
         wf_format(call, "%s that some table lacks: %s", wf_counted(call, partial.count, "column"),
@@ -93,7 +104,8 @@ static bool run(WfCall *call, const void *args, void *results)
     if (partial.count)
         wf_note(call, "%s %s", a->unmatched == DROP ? "dropped" : "left gaps in", which);
     ((Results *)results)->data = stack;
-    return true;
+    job.cells = wf_cells_new(call, stack, stack->rows, stack->width);
+    return wf_parallel(call, stack->width, 1, fill_column, &job);
 }
 
 const WfOp table_stack = {

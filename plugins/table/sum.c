@@ -7,6 +7,19 @@ typedef struct {
     WfTexts sums;
 } Args;
 
+typedef struct {
+    const WfTable *terms;
+    double *sum;
+} Job;
+
+WF_VECTORISED static void add_rows(void *context, WfRange rows)
+{
+    const Job *job = context;
+    for (size_t j = 0; j < job->terms->width; j++)
+        for (size_t i = rows.begin; i < rows.end; i++)
+            job->sum[i] += job->terms->columns[j].numbers[i];
+}
+
 /* Adds the column, and returns its definition with the patterns spelt out. */
 static const char *add_sum(WfCall *call, WfTable *table, const char *definition)
 {
@@ -27,10 +40,9 @@ static const char *add_sum(WfCall *call, WfTable *table, const char *definition)
             wf_table_numbers(call, terms, c->name);
             return NULL;
         }
-        for (size_t i = 0; i < table->rows; i++)
-            sum[i] += c->numbers[i];
         g_string_append_printf(spelt, " %c %s", c == terms->columns ? '=' : '+', c->name);
     }
+    wf_parallel(call, table->rows, CELLS_AT_ONCE, add_rows, &(Job){terms, sum});
     return wf_text(call, spelt->str);
 }
 

@@ -6,8 +6,13 @@
  * a constant column. NULL after wf_fail. */
 const WfTable *correlations_of(WfCall *call, const WfTable *variables);
 
-/* m3 / m2^1.5, or NaN for a constant. */
-double skewness_of(const double *x, size_t count);
+typedef struct {
+    WfMoments moments;
+    double skewness; /* NaN for a constant */
+} Summary;
+
+/* One for each variable. */
+const Summary *summarise(WfCall *call, const WfTable *variables);
 
 /* An empty table with a row for each column of `variables`. */
 WfTable *table_by_variable(WfCall *call, const WfTable *variables);

@@ -19,13 +19,14 @@ static bool run(WfCall *call, const void *args, void *results)
     double *min = wf_table_add_numbers(table, "min", WF_PLAIN);
     double *max = wf_table_add_numbers(table, "max", WF_PLAIN);
     double *skewness = wf_table_add_numbers(table, "skewness", WF_PLAIN);
+    const Summary *summaries = summarise(call, variables);
     for (size_t j = 0; j < variables->width; j++) {
-        WfMoments moments = wf_moments(variables->columns[j].numbers, variables->rows);
+        WfMoments moments = summaries[j].moments;
         mean[j] = moments.mean;
         sd[j] = moments.sd;
         min[j] = moments.min;
         max[j] = moments.max;
-        skewness[j] = skewness_of(variables->columns[j].numbers, variables->rows);
+        skewness[j] = summaries[j].skewness;
     }
     ((Results *)results)->summary = table;
     return true;
@@ -33,7 +34,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp variables_describe = {
     .name = "variables.describe",
-    .revision = 1,
+    .revision = 2,
     .summary = "The mean, spread, range and skewness of each variable.",
     .formula = "skewness = mean(((x - mean) / sd)^3), with sd dividing by n",
     .example = "summary: {use: variables.describe, data: census}",

@@ -126,8 +126,9 @@ static bool run(WfCall *call, const void *args, void *results)
     s.closest = wf_table_add_text(s.record, "closest_kept", WF_PLAIN);
     s.r = wf_table_add_numbers(s.record, "r", WF_PLAIN);
     s.kept = WF_NEW(call, bool, s.width);
+    const Summary *summaries = summarise(call, variables);
     for (size_t j = 0; j < s.width; j++) {
-        s.skewness[j] = skewness_of(variables->columns[j].numbers, variables->rows);
+        s.skewness[j] = summaries[j].skewness;
         s.r[j] = NAN;
     }
     if ((a->domains && !read_domains(call, &s)) || !decide(call, &s, variables))
@@ -154,7 +155,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp variables_screen = {
     .name = "variables.screen",
-    .revision = 1,
+    .revision = 2,
     .summary = "Drops variables that repeat others, or are too skewed, and records why.",
     .details = "Those in `keep` come first, then one for each domain that has none. The rest are "
                "taken from the least to the most correlated with all others, and each is kept "

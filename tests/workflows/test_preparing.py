@@ -108,7 +108,9 @@ def test_a_filter_value_that_no_area_has_is_an_error(step):
 
 
 def test_summing_up_carries_the_coarser_levels(step):
-    done = step("use: table.aggregate, data: data, lookup: other, by: ward, keep: [code]")
+    done = step(
+        "use: table.aggregate, data: data, lookup: other, by: ward, keep: [code], method: sum"
+    )
     assert done.rows == [
         "ward,town,code,people,young,old,density",
         "W2,North,7,200,50,150,1.75",
@@ -116,7 +118,17 @@ def test_summing_up_carries_the_coarser_levels(step):
         "W1,North,7,400,300,100,2",
     ]
     assert "varies within groups: note" in done.stderr
-    assert "wrong for a rate: density" in done.stderr
+
+
+def test_rates_are_not_added_up_unasked(step):
+    data = "area,ward,people,rate\na,W,1,0.5\nb,W,2,0.5\n"
+    done = step("use: table.aggregate, data: data, by: ward", data=data)
+    assert done.rows == ["ward,people", "W,3"]
+    assert "left out 1 column with fractions (rate)" in done.stderr
+    done = step(
+        "use: table.aggregate, data: data, by: ward", data="area,ward,x\na,W,0.5\n", status=1
+    )
+    assert "set method to sum" in done.stderr
 
 
 def test_summing_up_by_label_columns(step):
@@ -213,7 +225,7 @@ def test_by_default_a_missing_value_names_its_area_and_variable(step, use):
 def test_one_district_of_bristol_summed_up_and_made_percentages(wardflow, real_data):
     with open(real_data / "ew-2021-oa" / "variables.csv", encoding="utf-8") as file:
         totals = {row["code"]: row["table_total"] for row in csv.DictReader(file)}
-    lines = "".join(f"{name},{total}\n" for name, total in totals.items())
+    lines = "".join(f"{name},{total}\n" for name, total in totals.items() if total)
     wardflow.write("totals.csv", "variable,denominator\n" + lines)
     steps = """
         census: {use: read.table}

@@ -235,6 +235,15 @@ def test_one_odd_cell_among_many_is_found(wardflow):
     assert read(wardflow, many_rows("1,5", ";")).data["x"][20_001] == "1.5"
 
 
+def test_percent_signs_on_only_some_numbers_stop_until_they_are_explained(wardflow):
+    text = "id,x,y\na,5%,1\nb,0.07,2\nc,12%,3\nd,0,4\n"
+    assert "data.csv:3: column 'x' holds '0.07', but some" in refusal(wardflow, text)
+    assert read(wardflow, text, percent="fraction").data["x"] == ["0.05", "0.07", "0.12", "0"]
+    assert read(wardflow, text, percent="points").data["x"] == ["5", "0.07", "12", "0"]
+    assert read(wardflow, text.replace("0.07", "7%")).data["x"] == ["5", "7", "12", "0"]
+    assert "data.csv:20003: column 'x' holds '5%'" in refusal(wardflow, many_rows("5%"))
+
+
 def test_numbers_of_every_length_are_exact(wardflow):
     rng = np.random.default_rng(1)
     counts = rng.integers(0, 10 ** rng.integers(1, 16, (700, 3)))

@@ -141,6 +141,17 @@ def test_boxcox_shifts_counts_that_include_zero(wardflow):
     assert logs.numbers("x1") == pytest.approx([0, 1])
 
 
+@pytest.mark.parametrize("name", ["log1p", "asinh", "boxcox, lambda: 0", "boxcox, lambda: -0.5"])
+def test_logarithms_and_powers_are_accurate_at_every_size(wardflow, name):
+    sizes = 10.0 ** np.concatenate([RANDOM.uniform(-300, 300, 2000), RANDOM.uniform(-2, 2, 2000)])
+    x = np.concatenate([sizes, [1, 1 + 1e-15, 5e-324, 1e308]])
+    x = np.concatenate([x, [0], -x[x < 1]]) if "boxcox" not in name else x
+    exact = {"log1p": np.log1p, "asinh": np.arcsinh, "boxcox, lambda: 0": np.log}
+    expected = exact.get(name, lambda x: -2 * np.expm1(-0.5 * np.log(x)))(x)
+    found = scale(wardflow, name, x).table("it.csv").numbers("x1")
+    np.testing.assert_allclose(found, expected, rtol=6e-16 if name in exact else 1e-13)
+
+
 def test_a_value_outside_a_transforms_domain_is_named(wardflow):
     assert "'x1' of area 'a001', which is -2" in scale(wardflow, "log1p", [0, -2], status=1).stderr
 

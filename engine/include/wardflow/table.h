@@ -45,6 +45,13 @@ const char **wf_table_add_text(WfTable *table, const char *name, WfRole role);
 void wf_table_add_from(WfTable *table, const WfTable *source, const WfColumn *column,
                        const uint32_t *rows);
 
+/* Every column of source under other keys, with rows as for wf_table_add_from, but not NULL. */
+WfTable *wf_table_gather(WfCall *call, const WfTable *source, const WfKeys *keys,
+                         const uint32_t *rows);
+
+/* Zeros for many columns in one block, which is quicker to fill than a block for each. */
+double *wf_cells_new(WfCall *call, const void *owner, size_t rows, size_t width);
+
 /* The given rows, which must increase, of every column. */
 WfTable *wf_table_subset(WfCall *call, const WfTable *table, size_t count, const uint32_t *rows);
 
