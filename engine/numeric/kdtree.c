@@ -3,6 +3,8 @@
 #include <wardflow/kdtree.h>
 #include <wardflow/pairs.h>
 
+#include "numeric/select.h"
+
 enum { LEAF = 16, SERIAL_DEPTH = 3 };
 
 /* Halving gives a complete tree, so node i has children 2i + 1 and 2i + 2. */
@@ -13,8 +15,21 @@ typedef struct {
     WfKdNode *nodes;
 } Builder;
 
-static void swap_points(const Builder *b, ptrdiff_t i, ptrdiff_t j)
+/* The points, as seen along one axis. */
+typedef struct {
+    Builder builder;
+    size_t axis;
+} Along;
+
+static inline double coordinate(const void *along, ptrdiff_t i)
 {
+    const Along *a = along;
+    return a->builder.points[(size_t)i * a->builder.width + a->axis];
+}
+
+static inline void swap_points(void *along, ptrdiff_t i, ptrdiff_t j)
+{
+    const Builder *b = &((Along *)along)->builder;
     uint32_t row = b->row[i];
     b->row[i] = b->row[j];
     b->row[j] = row;
@@ -23,28 +38,6 @@ static void swap_points(const Builder *b, ptrdiff_t i, ptrdiff_t j)
         double x = first[axis];
         first[axis] = second[axis];
         second[axis] = x;
-    }
-}
-
-/* Hoare's selection: puts position `middle` in its sorted place along the axis. */
-static void select_median(const Builder *b, ptrdiff_t low, ptrdiff_t high, ptrdiff_t middle,
-                          size_t axis)
-{
-    const double *x = b->points + axis;
-    ptrdiff_t stride = (ptrdiff_t)b->width;
-    while (low < high) {
-        double pivot = x[middle * stride];
-        ptrdiff_t i = low, j = high;
-        while (i <= j) {
-            while (x[i * stride] < pivot)
-                i++;
-            while (x[j * stride] > pivot)
-                j--;
-            if (i <= j)
-                swap_points(b, i++, j--);
-        }
-        low = j < middle ? i : low;
-        high = middle < i ? j : high;
     }
 }
 
@@ -74,7 +67,7 @@ static void build(const Builder *b, size_t index, int depth)
     if (2 * index + 1 >= b->node_count)
         return;
     uint32_t middle = node->begin + (node->end - node->begin) / 2;
-    select_median(b, node->begin, (ptrdiff_t)node->end - 1, middle, axis);
+    wf_select(&(Along){*b, axis}, coordinate, swap_points, node->begin, (ptrdiff_t)node->end - 1, middle);
     node->left = 2 * (uint32_t)index + 1;
     node->right = node->left + 1;
     b->nodes[node->left] = (WfKdNode){.begin = node->begin, .end = middle};

@@ -1,6 +1,5 @@
 #include "registry/registry.h"
 
-#include <cblas.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <gmodule.h>
@@ -16,17 +15,6 @@ static struct {
     GHashTable *loaded;     /* real paths */
     GHashTable *plugins;    /* names */
 } registry;
-
-/* Ends OpenBLAS's own threads, which otherwise spin through the start of a short run. */
-extern int blas_thread_shutdown_(void) __attribute__((weak));
-
-/* OpenBLAS's last bits change with its thread count; the pool supplies the threads instead. */
-__attribute__((constructor)) static void hold_blas_to_one_thread(void)
-{
-    openblas_set_num_threads(1);
-    if (blas_thread_shutdown_)
-        blas_thread_shutdown_();
-}
 
 static void start(void)
 {

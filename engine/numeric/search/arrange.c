@@ -5,6 +5,7 @@
 #include <wardflow/maths.h>
 
 #include "numeric/search/outline.h"
+#include "numeric/select.h"
 
 enum { FEATURES = 40, LEADING = 32, SAMPLE = 128, ITERATIONS = 4, SMALLEST = 8, SERIAL_DEPTH = 3 };
 
@@ -79,25 +80,16 @@ WF_VECTORISED static void set_keys(const Job *job, Piece piece)
         piece.items[i].key = along(job->features[piece.items[i].row], direction);
 }
 
-static void select_place(Keyed *items, ptrdiff_t low, ptrdiff_t high, ptrdiff_t place)
+static inline double key_at(const void *items, ptrdiff_t i)
 {
-    while (low < high) {
-        float pivot = items[place].key;
-        ptrdiff_t i = low, j = high;
-        while (i <= j) {
-            for (; items[i].key < pivot; i++)
-                continue;
-            for (; items[j].key > pivot; j--)
-                continue;
-            if (i <= j) {
-                Keyed item = items[i];
-                items[i++] = items[j];
-                items[j--] = item;
-            }
-        }
-        low = j < place ? i : low;
-        high = place < i ? j : high;
-    }
+    return ((const Keyed *)items)[i].key;
+}
+
+static inline void swap_items(void *all, ptrdiff_t i, ptrdiff_t j)
+{
+    Keyed *items = all, item = items[i];
+    items[i] = items[j];
+    items[j] = item;
 }
 
 static void halve(Job *job, Piece piece, int depth)
@@ -111,7 +103,7 @@ static void halve(Job *job, Piece piece, int depth)
     size_t step = piece.count > job->block ? job->block : piece.count > 32 ? 32 : 6;
     size_t first = wf_chunks(piece.count, step) / 2 * step;
     set_keys(job, piece);
-    select_place(piece.items, 0, (ptrdiff_t)piece.count - 1, (ptrdiff_t)first);
+    wf_select(piece.items, key_at, swap_items, 0, (ptrdiff_t)piece.count - 1, (ptrdiff_t)first);
     halve(job, (Piece){piece.items, first}, depth + 1);
     halve(job, (Piece){piece.items + first, piece.count - first}, depth + 1);
 }
