@@ -32,7 +32,8 @@ def by_city_block(x):
 
 def whitened(x):
     variances, axes = np.linalg.eigh(np.cov(x.T, bias=True))
-    return (x - x.mean(0)) @ (axes / np.sqrt(variances))
+    real = variances > 1e-9 * variances[-1]  # percentages that add up to 100 leave only rounding
+    return (x - x.mean(0)) @ (axes[:, real] / np.sqrt(variances[real]))
 
 
 def centred_units(x):
@@ -173,8 +174,9 @@ def networks():
 def networks_growth():
     few = ", ".join(pl.read_csv(inputs.national_60(), n_rows=0).columns[1:60:15])
     lines = [
-        f"census: {{use: read.table, columns: [{few}]}}",
-        START[1],
+        START[0],
+        f"few: {{use: table.select, data: census, columns: [{few}]}}",
+        "scaled: {use: standardise.zscore, data: few}",
         *PLAIN,
         "links: {use: threshold.top_k, similarity: alike, split: join}",
     ]
