@@ -1,7 +1,8 @@
 /* OpenBLAS's last bits change with its thread count, so it gets one; the pool supplies the rest. */
 #include <cblas.h>
 
-/* OpenBLAS asks this as it loads, and would otherwise start a thread and map 140 MB for each core. */
+/* OpenBLAS asks this as it loads, and would otherwise start a thread and map 140 MB for each core.
+ */
 int openblas_num_threads_env(void)
 {
     return 1;

@@ -67,7 +67,8 @@ static void build(const Builder *b, size_t index, int depth)
     if (2 * index + 1 >= b->node_count)
         return;
     uint32_t middle = node->begin + (node->end - node->begin) / 2;
-    wf_select(&(Along){*b, axis}, coordinate, swap_points, node->begin, (ptrdiff_t)node->end - 1, middle);
+    wf_select(&(Along){*b, axis}, coordinate, swap_points, node->begin, (ptrdiff_t)node->end - 1,
+              middle);
     node->left = 2 * (uint32_t)index + 1;
     node->right = node->left + 1;
     b->nodes[node->left] = (WfKdNode){.begin = node->begin, .end = middle};

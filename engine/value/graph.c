@@ -1,7 +1,8 @@
-#include <stdlib.h>
+#include <string.h>
 #include <wardflow/graph.h>
+#include <wardflow/maths.h>
 
-enum { ROWS_AT_ONCE = 2048 };
+enum { ROWS_AT_ONCE = 2048, ENTRIES_AT_ONCE = 8192, MOST_BANDS = 1024 };
 
 WfGraph *wf_graph_new(WfCall *call, const WfKeys *keys, size_t entries, bool directed)
 {
@@ -17,74 +18,87 @@ WfGraph *wf_graph_new(WfCall *call, const WfKeys *keys, size_t entries, bool dir
     return graph;
 }
 
-/* Links gathered by where they end: those into j are from start[j] up to start[j + 1]. */
+/* Links dealt into bands of 2^shift rows, each of which is then sorted within the cache. */
 typedef struct {
-    size_t *start;
-    uint32_t *from;
-    double *weight;
-} Arrivals;
+    WfCall *call;
+    size_t rows, shift;
+    WfLink *links;
+    size_t *start; /* of each band among the links */
+    size_t *kept;  /* by band: its entries in the graph, and then where they begin */
+    WfGraph *graph;
+} Bands;
 
-static Arrivals gather(WfCall *call, size_t n, const WfLink *links, size_t count, bool directed)
+static void deal(const Bands *bands, size_t size, const WfLink *links, size_t count, bool directed)
 {
-    size_t *start = WF_NEW(call, size_t, n + 2), entries = directed ? count : 2 * count;
-    Arrivals in = {start, WF_NEW(start, uint32_t, entries), WF_NEW(start, double, entries)};
+    size_t *start = bands->start, shift = bands->shift;
     for (const WfLink *link = links; link < links + count; link++) {
-        start[link->to + 2]++;
-        start[link->from + 2] += !directed;
+        start[(link->from >> shift) + 2]++;
+        start[(link->to >> shift) + 2] += !directed;
     }
-    for (size_t j = 0; j < n; j++)
-        start[j + 2] += start[j + 1];
-    for (const WfLink *link = links; link < links + count; link++)
-        for (int back = 0; back <= !directed; back++) {
-            size_t at = start[(back ? link->from : link->to) + 1]++;
-            in.from[at] = back ? link->to : link->from;
-            in.weight[at] = link->weight;
-        }
-    return in;
+    for (size_t b = 0; b < size; b++)
+        start[b + 2] += start[b + 1];
+    for (const WfLink *link = links; link < links + count; link++) {
+        bands->links[start[(link->from >> shift) + 1]++] = *link;
+        if (!directed)
+            bands->links[start[(link->to >> shift) + 1]++] =
+                (WfLink){link->to, link->from, link->weight};
+    }
 }
 
-/* Keeps the strongest of each repeated link, and counts the links out of each row. */
-static void merge_repeats(Arrivals in, size_t n, size_t *length)
+/* Sorts a band, and keeps the strongest of each repeated link. */
+static void tidy_band(void *context, WfRange band)
 {
-    size_t *after = WF_NEW(in.start, size_t, n), kept = 0; /* one past each row's latest link */
-    for (size_t j = 0, e = 0; j < n; j++) {
-        size_t end = in.start[j + 1];
-        for (in.start[j] = kept; e < end; e++) {
-            uint32_t from = in.from[e];
-            bool fresh = after[from] <= in.start[j];
-            size_t at = fresh ? kept : after[from] - 1;
-            double weight = in.weight[e], rival = in.weight[fresh ? e : at];
-            in.from[at] = from;
-            in.weight[at] = weight > rival ? weight : rival;
-            after[from] = at + 1;
-            length[from] += fresh;
-            kept += fresh;
-        }
+    const Bands *bands = context;
+    WfLink *links = bands->links + bands->start[band.begin];
+    size_t count = bands->start[band.end] - bands->start[band.begin], kept = 0;
+    WfLink *dealt = memcpy(WF_NEW(bands->call, WfLink, count), links, count * sizeof *links);
+    double *key = WF_NEW(dealt, double, count);
+    for (size_t e = 0; e < count; e++)
+        key[e] =
+            (double)((dealt[e].from - (band.begin << bands->shift)) * bands->rows + dealt[e].to);
+    const uint32_t *order = wf_order(dealt, key, count);
+    for (size_t e = 0; e < count; e++) {
+        WfLink link = dealt[order[e]];
+        bool repeat = e > 0 && key[order[e]] == key[order[e - 1]];
+        kept -= repeat;
+        double rival = repeat ? links[kept].weight : link.weight;
+        links[kept++] = (WfLink){link.from, link.to, link.weight > rival ? link.weight : rival};
     }
-    in.start[n] = kept;
+    bands->kept[band.end] = kept;
+    wf_release(bands->call, dealt);
 }
 
-/* Dealing links out in the order of their ends leaves every row sorted. */
+static void copy_band(void *context, WfRange band)
+{
+    const Bands *bands = context;
+    WfGraph *graph = bands->graph;
+    const WfLink *link = bands->links + bands->start[band.begin];
+    size_t at = bands->kept[band.begin], end = wf_min(band.end << bands->shift, bands->rows);
+    for (size_t i = band.begin << bands->shift; i < end; graph->start[++i] = at)
+        for (; at < bands->kept[band.end] && link->from == i; at++, link++) {
+            graph->to[at] = link->to;
+            graph->weight[at] = link->weight;
+        }
+}
+
 WfGraph *wf_graph_from_links(WfCall *call, const WfKeys *keys, const WfLink *links, size_t count,
                              bool directed)
 {
-    size_t n = keys->count;
-    Arrivals in = gather(call, n, links, count, directed);
-    size_t *next = WF_NEW(in.start, size_t, n);
-    merge_repeats(in, n, next);
-    WfGraph *graph = wf_graph_new(call, keys, in.start[n], directed);
-    for (size_t i = 0; i < n; i++) {
-        graph->start[i + 1] = graph->start[i] + next[i];
-        next[i] = graph->start[i];
-    }
-    for (uint32_t j = 0; j < n; j++)
-        for (size_t e = in.start[j]; e < in.start[j + 1]; e++) {
-            size_t at = next[in.from[e]]++;
-            graph->to[at] = j;
-            graph->weight[at] = in.weight[e];
-        }
-    wf_release(call, in.start);
-    return graph;
+    size_t n = keys->count, entries = directed ? count : 2 * count, shift = 0;
+    while (n >> shift > wf_min(entries / ENTRIES_AT_ONCE, MOST_BANDS))
+        shift++;
+    size_t size = wf_chunks(n, (size_t)1 << shift);
+    WfLink *dealt = WF_NEW(call, WfLink, entries);
+    Bands bands = {
+        call, n, shift, dealt, WF_NEW(dealt, size_t, size + 2), WF_NEW(dealt, size_t, size + 1)};
+    deal(&bands, size, links, count, directed);
+    wf_parallel(call, size, 1, tidy_band, &bands);
+    for (size_t b = 0; b < size; b++)
+        bands.kept[b + 1] += bands.kept[b];
+    bands.graph = wf_graph_new(call, keys, bands.kept[size], directed);
+    wf_parallel(call, size, 1, copy_band, &bands);
+    wf_release(call, dealt);
+    return bands.graph;
 }
 
 size_t wf_graph_links(const WfGraph *graph)

@@ -38,7 +38,8 @@ static void sample_batch(void *context, WfRange range)
 
 Sample sample_pairs(WfCall *call, const WfSimilarity *similarity)
 {
-    size_t count = (size_t)fmin(SAMPLED, all_pairs(similarity));
+    double pairs = all_pairs(similarity);
+    size_t count = (size_t)fmin(SAMPLED, fmin(pairs, WF_PAIR_BATCH + pairs / 64));
     Job job = {call, similarity,
                .sample = {count, WF_NEW(call, double, count), WF_NEW(call, double, count)}};
     wf_parallel(call, count, WF_PAIR_BATCH, sample_batch, &job);

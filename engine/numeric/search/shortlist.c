@@ -8,7 +8,7 @@
 /* Finite, so that a tile's arithmetic never meets infinity. */
 static const float UNLIMITED = 1e18F;
 
-enum { LANES = 16 };
+enum { LANES = 8, FEW = 4 };
 
 typedef struct {
     double rank, squared;
@@ -48,7 +48,8 @@ Shortlists *wf_shortlists_new(WfCall *call, const Outline *outline, const double
     return lists;
 }
 
-/* The k-th smallest upper bound, by halving the range of their bits, which sort as they do. */
+/* The k-th smallest upper bound, found among their bits, which sort as they do. Each pass guesses
+ * where it lies, and either drops some or halves the range. */
 WF_VECTORISED static float kth_high(const Candidate *candidates, size_t count, size_t k,
                                     int32_t *restrict bits)
 {
@@ -61,21 +62,25 @@ WF_VECTORISED static float kth_high(const Candidate *candidates, size_t count, s
         low = bits[c] < low ? bits[c] : low;
         high = bits[c] > high ? bits[c] : high;
     }
-    for (int32_t within = (int32_t)count; low < high && within != (int32_t)k;) {
-        int32_t middle = high - 1 - (high - low) / 4;
-        within = 0;
-        for (size_t c = 0; c < groups * LANES; c++)
-            within += bits[c] <= middle;
-        low = within < (int32_t)k ? middle + 1 : low;
-        high = within < (int32_t)k ? high : middle;
-    }
-    int32_t kth = 0;
-    for (size_t c = 0; c < groups * LANES; c++) {
-        int32_t kept = bits[c] <= high ? bits[c] : 0;
-        kth = kept > kth ? kept : kth;
+    for (size_t left = count; left > k && low < high;) {
+        size_t excess = left - k, range = (size_t)(high - low);
+        int32_t guess =
+            high - 1 - (int32_t)(excess > FEW ? wf_min(range * excess / left, range / 2) : 0);
+        int32_t within = 0, top = 0;
+        for (size_t c = 0; c < groups * LANES; c++) {
+            int32_t under = -(bits[c] <= guess);
+            within -= under;
+            top = (bits[c] & under) > top ? bits[c] & under : top;
+        }
+        if ((size_t)within < k) {
+            low = guess + 1;
+        } else {
+            high = top;
+            left = (size_t)within;
+        }
     }
     float value = 0;
-    memcpy(&value, &kth, sizeof value);
+    memcpy(&value, &high, sizeof value);
     return value;
 }
 
