@@ -1,6 +1,7 @@
 #include <wardflow/plugin.h>
 
 extern const WfOp table_aggregate;
+extern const WfOp table_diversity;
 extern const WfOp table_filter;
 extern const WfOp table_join;
 extern const WfOp table_missing;
@@ -12,5 +13,5 @@ extern const WfOp table_stack;
 extern const WfOp table_sum;
 extern const WfOp table_variables;
 
-WF_PLUGIN(&table_aggregate, &table_filter, &table_join, &table_missing, &table_percentages,
+WF_PLUGIN(&table_aggregate, &table_diversity, &table_filter, &table_join, &table_missing, &table_percentages,
           &table_rename, &table_sample, &table_select, &table_stack, &table_sum, &table_variables);
