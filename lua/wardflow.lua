@@ -102,12 +102,18 @@ function methods:select(names)
   return wrap("table", self[PARTS].ids, listed(names), columns)
 end
 
+-- A column is cut down when it is first asked for; a result takes the rest from the whole ones.
 function methods:filter(keep)
-  local parts, columns = self[PARTS], {}
-  local rows = core.positions(parts.ids):filter(wf.column(parts.ids, keep))
-  local ids = rows:ids()
-  for j, column in ipairs(parts.columns) do columns[j] = column:take(rows) end
-  return wrap(parts.kind, ids, parts.names, columns)
+  local parts = self[PARTS]
+  local whole, rows = parts.columns, core.positions(parts.ids):filter(wf.column(parts.ids, keep))
+  local function cut(columns, j)
+    if whole[j] then columns[j] = whole[j]:take(rows) end
+    return rawget(columns, j)
+  end
+  local columns = setmetatable({}, {__index = cut, __len = function() return #parts.names end})
+  local kept = wrap(parts.kind, rows:ids(), parts.names, columns)
+  kept[PARTS].whole, kept[PARTS].rows = whole, rows
+  return kept
 end
 
 function methods:matrix()
@@ -149,7 +155,8 @@ local function coded(labels)
   return wf.column(labels, function(i) return place[labels[i]] end), codes
 end
 
--- A result that is to be a table, a matrix or classes: its ids, names, columns and codes.
+-- A result that is to be a table, a matrix or classes: its ids, names, columns and codes, and
+-- perhaps the positions to take from those columns.
 local function unwrap(value, name, kind)
   if is_array(value) and value:type() == "matrix" then
     local names, columns = listed(value:names() or {}), {}
@@ -161,11 +168,12 @@ local function unwrap(value, name, kind)
     refuse("the result '%s' must be a %s, not %s; see wf.table", name, kind, tostring(value))
   end
   local parts, columns, codes = value[PARTS], {}, {}
-  for j, column in ipairs(parts.columns) do
+  local rows = kind ~= "classes" and parts.rows or nil
+  for j, column in ipairs(rows and parts.whole or parts.columns) do
     columns[j] = column
     if kind == "classes" then columns[j], codes[j] = coded(column) end
   end
-  return parts.ids, parts.names, columns, codes
+  return parts.ids, parts.names, columns, codes, rows
 end
 
 -- Graphs ----------------------------------------------------------------------------------------
@@ -207,20 +215,22 @@ function wf.expression(text, argument, variables)
   return wf.compile(("local %s = ...; return "):format(argument) .. text, "expr", variables)
 end
 
--- An expression over a table's columns, as a function of the row's position.
-function wf.by_row(data, text)
+-- The column that an expression of a table's rows gives. A value that is not finite, or not of the
+-- usual type, "number" or "boolean", is left missing and given to other(position, value).
+function wf.by_row(data, text, usual, other)
   local evaluate, scope = wf.expression(text, "row", {"id", table.unpack(data:names())})
-  local ids, names, columns, at = data:ids(), {}, {}, nil
+  local ids, named, looked_up = data:ids(), {}, {}
   for word in text:gmatch("[%a_][%w_]*") do
-    local column = data:has(word) and data:column(word) or (word == "id" or word == ids:heading()) and ids
-    if column then names[#names + 1], columns[#columns + 1] = word, column end
+    local is_id = word == "id" or word == ids:heading()
+    named[word] = data:has(word) and data:column(word) or is_id and ids or nil
   end
-  local row = setmetatable({}, {__index = function(_, name) return data:column(name)[at] end})
-  return function(i)
-    at = i
-    for j = 1, #names do scope[names[j]] = columns[j][i] end
-    return (evaluate(row))
+  local function cell(_, name)
+    local column = looked_up[name] or data:column(name)
+    looked_up[name] = column
+    return column[scope[1]]
   end
+  local row = setmetatable({}, {__index = cell})
+  return core.each_row(evaluate, row, scope, named, ids, usual or "number", other or function() end)
 end
 
 function wf.note(...)

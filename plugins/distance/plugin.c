@@ -11,6 +11,6 @@ extern const WfOp distance_pearson;
 extern const WfOp distance_spearman;
 extern const WfOp distance_squared_euclidean;
 
-WF_PLUGIN(&distance_bray_curtis, &distance_cosine, &distance_euclidean, &distance_geodesic, &distance_hellinger,
-          &distance_mahalanobis, &distance_manhattan, &distance_pearson, &distance_spearman,
-          &distance_squared_euclidean);
+WF_PLUGIN(&distance_bray_curtis, &distance_cosine, &distance_euclidean, &distance_geodesic,
+          &distance_hellinger, &distance_mahalanobis, &distance_manhattan, &distance_pearson,
+          &distance_spearman, &distance_squared_euclidean);

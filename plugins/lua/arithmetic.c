@@ -11,7 +11,7 @@ enum { ROWS_AT_ONCE = 256 };
 typedef void Loop(size_t count, const double *x, size_t x_step, const double *y, size_t y_step,
                   double *restrict out);
 
-/* The first loop is the common case, which the compiler can vectorise. */
+/* The first two loops are the common cases, which the compiler can vectorise. */
 #define LOOP(name, formula)                                                                        \
     WF_VECTORISED static void name(size_t count, const double *x, size_t x_step, const double *y,  \
                                    size_t y_step, double *restrict out)                            \
@@ -19,6 +19,10 @@ typedef void Loop(size_t count, const double *x, size_t x_step, const double *y,
         size_t j = 0;                                                                              \
         for (; x_step == 1 && y_step == 1 && j < count; j++) {                                     \
             double a = x[j], b = y[j];                                                             \
+            out[j] = (formula);                                                                    \
+        }                                                                                          \
+        for (; x_step == 1 && y_step == 0 && j < count; j++) {                                     \
+            double a = x[j], b = *y;                                                               \
             out[j] = (formula);                                                                    \
         }                                                                                          \
         for (; j < count; j++) {                                                                   \

@@ -29,6 +29,15 @@ static inline double array_cell(const Array *array, size_t i, size_t j)
     return array->numbers[i * array->step[DOWN] + j * array->step[ALONG]];
 }
 
+static inline int push_cell(lua_State *L, const Array *column, size_t position)
+{
+    if (column->text)
+        lua_pushstring(L, column->text[position]);
+    else
+        lua_pushnumber(L, array_cell(column, 0, position));
+    return 1;
+}
+
 /* Pushes a view, which keeps alive the Lua value at `parent` unless that is 0. */
 Array *array_view(lua_State *L, Array view, int parent);
 
@@ -72,6 +81,9 @@ void array_open(lua_State *L);
  */
 void arithmetic_open(lua_State *L);
 void statistics_open(lua_State *L);
+
+/* rows.c: what wf.by_row is built on. */
+int each_row(lua_State *L);
 
 /* build.c: adds to the table on top. */
 void build_open(lua_State *L);

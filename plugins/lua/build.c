@@ -128,12 +128,8 @@ static int id_precedes(lua_State *L)
 
 void build_open(lua_State *L)
 {
-    static const luaL_Reg functions[] = {{"column", column},
-                                         {"align", align},
-                                         {"positions", positions},
-                                         {"ids", ids},
-                                         {"stack", stack},
-                                         {"id_precedes", id_precedes},
-                                         {0}};
+    static const luaL_Reg functions[] = {
+        {"column", column}, {"align", align},       {"positions", positions},     {"ids", ids},
+        {"stack", stack},   {"each_row", each_row}, {"id_precedes", id_precedes}, {0}};
     luaL_setfuncs(L, functions, 0);
 }

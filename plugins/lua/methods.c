@@ -15,15 +15,6 @@ static int first_axis(const Array *array)
     return array->matrix ? DOWN : ALONG;
 }
 
-static int push_cell(lua_State *L, const Array *column, size_t position)
-{
-    if (column->text)
-        lua_pushstring(L, column->text[position]);
-    else
-        lua_pushnumber(L, array_cell(column, 0, position));
-    return 1;
-}
-
 static int push_line(lua_State *L, const Array *m, int axis)
 {
     size_t at = keys_position(L, 2, m->count[axis], m->keys[axis]);

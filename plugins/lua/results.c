@@ -5,13 +5,28 @@
 #include "values.h"
 
 /* The library takes a table apart into these, which lie on the stack from `at`. */
-enum { IDS, NAMES, COLUMNS, CODES, PARTS };
+enum { IDS, NAMES, COLUMNS, CODES, ROWS, PARTS };
 
 typedef struct {
     int at;
     const WfKeys *keys;
     size_t width;
+    const uint32_t *rows; /* to take from each column, if the table was filtered */
+    size_t reach;         /* how long the columns must then be */
 } Parts;
+
+/* The positions take the place of their column on the stack. */
+static void read_rows(lua_State *L, Parts *parts)
+{
+    const Array *given = array_numbers_for(L, parts->at + ROWS, parts->keys->count, NULL);
+    uint32_t *rows = sandbox_scratch(L, parts->keys->count, sizeof *rows);
+    for (size_t i = 0; i < parts->keys->count; i++) {
+        rows[i] = checked_position(L, array_cell(given, 0, i), UINT32_MAX);
+        parts->reach = wf_max(parts->reach, (size_t)rows[i] + 1);
+    }
+    parts->rows = rows;
+    lua_replace(L, parts->at + ROWS);
+}
 
 static Parts take_apart(lua_State *L, int index, const WfField *field)
 {
@@ -23,22 +38,32 @@ static Parts take_apart(lua_State *L, int index, const WfField *field)
     lua_call(L, 3, PARTS);
     parts.keys = array_column(L, parts.at + IDS)->keys[ALONG];
     luaL_argcheck(L, parts.keys, index, "has no ids");
-    for (int part = NAMES; part < PARTS; part++)
+    for (int part = NAMES; part <= CODES; part++)
         luaL_checktype(L, parts.at + part, LUA_TTABLE);
     parts.width = lua_rawlen(L, parts.at + NAMES);
+    if (!lua_isnil(L, parts.at + ROWS))
+        read_rows(L, &parts);
     return parts;
 }
 
-/* Leaves the j-th name and column on the stack, in place of the last. */
-static const Array *part_column(lua_State *L, const Parts *parts, size_t j, const char **name)
+/* Leaves the j-th name and column on the stack, in place of the last. With `whole`, numbers
+ * that the script has not changed keep all their rows, and the caller takes parts->rows of them. */
+static const Array *part_column(lua_State *L, const Parts *parts, size_t j, const char **name,
+                                bool *whole)
 {
     lua_settop(L, parts->at + PARTS - 1);
     lua_rawgeti(L, parts->at + NAMES, (lua_Integer)j + 1);
     *name = sandbox_text(L, -1, "a column's name");
     sandbox_charge(L, (double)strlen(*name));
     lua_rawgeti(L, parts->at + COLUMNS, (lua_Integer)j + 1);
-    array_column(L, -1);
-    return array_align(L, -1, ALONG, parts->keys->count, parts->keys);
+    const Array *cells = array_column(L, -1);
+    if (!parts->rows)
+        return array_align(L, -1, ALONG, parts->keys->count, parts->keys);
+    if (cells->count[ALONG] < parts->reach)
+        sandbox_error(L, "the column '%s' is too short", *name);
+    if (whole && (*whole = cells->source && cells->numbers))
+        return cells;
+    return array_gather(L, -1, ALONG, parts->keys->count, parts->rows, parts->keys);
 }
 
 static const char **copy_text(lua_State *L, const WfTable *table, const Array *cells)
@@ -65,31 +90,55 @@ static double *copy_numbers(lua_State *L, const WfTable *table, const char *name
     return numbers;
 }
 
-static void add_column(lua_State *L, WfTable *table, const char *name, const Array *cells)
+static void add_column(lua_State *L, WfTable *table, const char *name, const Array *cells,
+                       bool whole)
 {
     WfColumn column = cells->columns ? *cells->columns : (WfColumn){0};
     column.name = name;
-    if (cells->source) {
+    if (cells->source && !whole) {
         wf_table_add_from(table, cells->source, &column, NULL);
         return;
     }
     sandbox_charge(L, (double)table->rows * sizeof(double));
     column.text = cells->text ? copy_text(L, table, cells) : NULL;
-    column.numbers = cells->text ? NULL : copy_numbers(L, table, name, cells);
+    column.numbers = cells->text ? NULL
+                     : whole     ? WF_NEW(table, double, table->rows)
+                                 : copy_numbers(L, table, name, cells);
     wf_table_add(table, column);
+}
+
+typedef struct {
+    const WfTable *table;
+    const uint32_t *rows;
+    const double **whole; /* by column; NULL for one that is filled already */
+} Taking;
+
+static void take_rows(void *context, WfRange column)
+{
+    const Taking *job = context;
+    const double *whole = job->whole[column.begin];
+    double *numbers = (double *)job->table->columns[column.begin].numbers;
+    for (size_t i = 0; whole && i < job->table->rows; i++)
+        numbers[i] = whole[job->rows[i]];
 }
 
 static const WfTable *table_at(lua_State *L, int index, const WfField *field)
 {
     Parts parts = take_apart(L, index, field);
-    WfTable *table = wf_table_new(sandbox_charge(L, 0), parts.keys);
+    WfCall *call = sandbox_charge(L, (double)parts.width * sizeof(double *));
+    WfTable *table = wf_table_new(call, parts.keys);
+    Taking taking = {table, parts.rows, WF_NEW(call, const double *, parts.width)};
     for (size_t j = 0; j < parts.width; j++) {
         const char *name = NULL;
-        const Array *cells = part_column(L, &parts, j, &name);
+        bool whole = false;
+        const Array *cells = part_column(L, &parts, j, &name, &whole);
         if (wf_table_find(table, name))
             sandbox_error(L, "the column '%s' is repeated", name);
-        add_column(L, table, name, cells);
+        add_column(L, table, name, cells, whole);
+        taking.whole[j] = whole ? cells->numbers : NULL;
     }
+    if (parts.rows && !wf_parallel(call, parts.width, 1, take_rows, &taking))
+        sandbox_error(L, "stopped");
     return table;
 }
 
@@ -119,7 +168,7 @@ static const WfClasses *classes_at(lua_State *L, int index, const WfField *field
     WfClasses *classes = wf_classes_new(sandbox_charge(L, 0), parts.keys);
     for (size_t j = 0; j < parts.width; j++) {
         const char *name = NULL;
-        part_column(L, &parts, j, &name);
+        part_column(L, &parts, j, &name, NULL);
         const Array *of = array_numbers(L, -1);
         lua_rawgeti(L, parts.at + CODES, (lua_Integer)j + 1);
         luaL_checktype(L, -1, LUA_TTABLE);

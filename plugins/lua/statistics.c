@@ -22,12 +22,12 @@ static const double *push_packed(lua_State *L, const Array *lines, size_t i)
     return x;
 }
 
-static bool is_complete(const double *x, size_t count)
+WF_VECTORISED static bool is_complete(const double *x, size_t count)
 {
+    size_t present = 0;
     for (size_t i = 0; i < count; i++)
-        if (isnan(x[i]))
-            return false;
-    return count > 0;
+        present += x[i] == x[i];
+    return present == count && count > 0;
 }
 
 /* A Lua distance reduces a row for every pair of areas, so these run in a fixed number of lanes,

@@ -13,5 +13,6 @@ extern const WfOp table_stack;
 extern const WfOp table_sum;
 extern const WfOp table_variables;
 
-WF_PLUGIN(&table_aggregate, &table_diversity, &table_filter, &table_join, &table_missing, &table_percentages,
-          &table_rename, &table_sample, &table_select, &table_stack, &table_sum, &table_variables);
+WF_PLUGIN(&table_aggregate, &table_diversity, &table_filter, &table_join, &table_missing,
+          &table_percentages, &table_rename, &table_sample, &table_select, &table_stack, &table_sum,
+          &table_variables);

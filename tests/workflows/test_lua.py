@@ -179,6 +179,36 @@ def test_a_derived_column_notes_what_has_no_value(wardflow):
     assert run.table("made.csv")["region"] == ["cNorth", "a?", "bSouth", "dNorth"]
 
 
+@pytest.mark.parametrize(
+    ("expr", "cells"),
+    [
+        ("owned > 5", ["1", "0", "0", "0"]),
+        ("owned > 5 or owned / 2", ["1", "2.5", "0", ""]),
+        ("region and 1 / owned", ["0.03333333333333333", "", "", ""]),
+        ("owned > 0 and id or owned / 0", ["c", "a", "", ""]),
+    ],
+)
+def test_a_derived_column_may_mix_types(wardflow, expr, cells):
+    run = by_rows(wardflow, f"use: table.derive, name: y, expr: '{expr}'")
+    assert run.table("made.csv")["y"] == cells
+
+
+def test_a_derived_column_may_not_mix_numbers_and_text(wardflow):
+    run = by_rows(wardflow, "use: table.derive, name: y, expr: region or 1", status=1)
+    assert "cell 2 of a column of numbers is a string" in run.stderr
+
+
+@pytest.mark.parametrize("then", ["", ":filter(t.x2:gt(-1))", ":select(t:names())", ":matrix()"])
+def test_a_filtered_table_has_the_kept_rows_of_old_and_new_columns(wardflow, then):
+    body = f"""
+        local t = args.data:with("y", args.data.x1 * 2):filter(args.data.x1:gt(5))
+        assert(t.y:min() > 10 and #t.x3 == #t)
+        return t{then}
+    """
+    expected = np.c_[X, 2 * X[:, 0]][X[:, 0] > 5]
+    assert step(wardflow, body).numbers(*NAMES, "y") == pytest.approx(expected)
+
+
 def test_a_filter_keeps_the_inputs_order(wardflow):
     run = by_rows(wardflow, """use: table.where, expr: 'owned > 1 or region == "South"'""")
     kept = run.table("made.csv")
@@ -206,6 +236,21 @@ def test_diversity_is_scipys_entropy(wardflow):
     h = stats.entropy([1, 1, 2])
     expected = np.array([[h, h / np.log(3), 0.625], [0, 0, 0], [np.nan] * 3])
     assert found.numbers("entropy", "evenness", "simpson") == pytest.approx(expected, nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    ("use", "rows", "message"),
+    [
+        ("table.diversity", [[1], [2]], "diversity needs at least two groups"),
+        ("table.diversity", [[1, 2], [2, -1]], "counts must not be negative"),
+        ("distance.bray_curtis", [[1, 2], [2, -1]], "but some values are negative"),
+    ],
+)
+def test_what_are_not_counts_of_groups_is_refused(wardflow, use, rows, message):
+    wardflow.write_table("data.csv", rows)
+    sets = {"scaled__use": use} if use == "table.diversity" else {"distance__use": use}
+    run = wardflow.steps(PIPELINE, "links.csv: network", status=1, network__k=1, **sets)
+    assert message in run.stderr
 
 
 def test_whole_column_arithmetic(wardflow):

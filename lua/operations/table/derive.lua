@@ -8,19 +8,23 @@ return {
   results = {{"data", "table", "The table with that column."}},
   check = function(args) wf.expression(args.expr, "row") end,
   run = function(args)
-    local data, cells = args.data, {}
-    local evaluate, missing, first = wf.by_row(data, args.expr), 0, nil
-    for i = 1, #data do
-      local value = evaluate(i)
-      if value ~= nil and (type(value) ~= "number" or value - value == 0) then -- finite
-        cells[i] = value
-      else
+    local data, missing, first, cells = args.data, 0, nil, nil
+    local numbers = wf.by_row(data, args.expr, "number", function(i, value)
+      if value == nil or type(value) == "number" then
         missing, first = missing + 1, first or data:ids()[i]
+      else -- text or a boolean
+        cells = cells or {}
+        cells[i] = value
+      end
+    end)
+    if cells and numbers:missing():sum() < #data then
+      for i, number in ipairs(numbers) do
+        if number == number then cells[i] = number end
       end
     end
     if first then
       wf.note(("'%s' has no value in %d of %d rows, first in '%s'"):format(args.name, missing, #data, first))
     end
-    return data:with(args.name, cells)
+    return data:with(args.name, cells or numbers)
   end,
 }

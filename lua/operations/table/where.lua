@@ -8,15 +8,10 @@ return {
   results = {{"data", "table", "The kept rows."}},
   check = function(args) wf.expression(args.expr, "row") end,
   run = function(args)
-    local evaluate, keep = wf.by_row(args.data, args.expr), {}
-    for i = 1, #args.data do
-      keep[i] = evaluate(i)
-      if type(keep[i]) ~= "boolean" then
-        local id = args.data:ids()[i]
-        wf.fail(("expr must be true or false, but for '%s' it is %s"):format(id, tostring(keep[i])))
-      end
-    end
-    local kept = args.data:filter(keep)
+    local kept = args.data:filter(wf.by_row(args.data, args.expr, "boolean", function(i, value)
+      local id = args.data:ids()[i]
+      wf.fail(("expr must be true or false, but for '%s' it is %s"):format(id, tostring(value)))
+    end))
     if #kept == 0 then wf.fail("expr is true of no row") end
     if #kept < #args.data then wf.note(("left out %d of %d rows"):format(#args.data - #kept, #args.data)) end
     return kept
