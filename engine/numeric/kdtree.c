@@ -5,7 +5,7 @@
 
 #include "numeric/select.h"
 
-enum { LEAF = 16, SERIAL_DEPTH = 3 };
+enum { LEAF = 16, SERIAL_DEPTH = 3, DEEPEST = 32, WIDE = 16 };
 
 /* Halving gives a complete tree, so node i has children 2i + 1 and 2i + 2. */
 typedef struct {
@@ -116,18 +116,24 @@ const WfKdTree *wf_kdtree_new(WfCall *call, const double *points, size_t count, 
     return tree;
 }
 
-double wf_kdtree_gap(const WfKdTree *tree, size_t node, const double *point)
+#define UNROLLED __attribute__((always_inline)) static inline
+
+UNROLLED double gap_to(const WfKdTree *tree, size_t width, size_t node, const double *point)
 {
-    const double *low = tree->boxes + 2 * node * tree->width, *high = low + tree->width;
+    const double *low = tree->boxes + 2 * node * width, *high = low + width;
     double sum = 0;
-    for (size_t axis = 0; axis < tree->width; axis++) {
-        double below = low[axis] - point[axis], above = point[axis] - high[axis];
-        double gap = below > above ? below : above;
-        gap = gap > 0 ? gap : 0;
-        sum += gap * gap;
+    for (size_t axis = 0; axis < width; axis++) {
+        double x = point[axis], nearest = x > low[axis] ? x : low[axis];
+        nearest = nearest < high[axis] ? nearest : high[axis];
+        sum += (x - nearest) * (x - nearest);
     }
     /* Wide points are summed in another order, which may round lower. */
-    return tree->width < 16 ? sum : sum * (1 - 0x1p-36);
+    return width < WIDE ? sum : sum * (1 - 0x1p-36);
+}
+
+double wf_kdtree_gap(const WfKdTree *tree, size_t node, const double *point)
+{
+    return gap_to(tree, tree->width, node, point);
 }
 
 typedef struct {
@@ -144,41 +150,58 @@ static bool precedes(const Query *q, double squared, uint32_t row, size_t place)
     return squared < q->squared[place] || (squared == q->squared[place] && row < q->rows[place]);
 }
 
-static void search_leaf(const Query *q, const WfKdNode *leaf)
+UNROLLED void search_leaf(const Query *q, size_t width, const WfKdNode *leaf)
 {
-    const WfKdTree *tree = q->tree;
-    for (size_t p = leaf->begin; p < leaf->end; p++) {
-        double squared = wf_squared_distance(q->point, tree->points + p * tree->width, tree->width);
-        uint32_t row = tree->row[p];
-        if (!precedes(q, squared, row, q->last) || row == q->skip)
+    const double *points = q->tree->points + leaf->begin * width, worst = q->squared[q->last];
+    double squared[LEAF];
+    uint32_t near = 0;
+    for (size_t p = 0; p < leaf->end - leaf->begin; p++) {
+        const double *x = points + p * width;
+        double sum = width < WIDE ? 0 : wf_squared_distance(q->point, x, width);
+        for (size_t axis = 0; width < WIDE && axis < width; axis++)
+            sum += (q->point[axis] - x[axis]) * (q->point[axis] - x[axis]);
+        squared[p] = sum;
+        near |= (uint32_t)(sum <= worst) << p;
+    }
+    for (; near; near &= near - 1) {
+        size_t p = (size_t)__builtin_ctz(near), at = q->last;
+        uint32_t row = q->tree->row[leaf->begin + p];
+        if (!precedes(q, squared[p], row, at) || row == q->skip)
             continue;
-        size_t at = q->last;
-        for (; at > 0 && precedes(q, squared, row, at - 1); at--) {
+        for (; at > 0 && precedes(q, squared[p], row, at - 1); at--) {
             q->squared[at] = q->squared[at - 1];
             q->rows[at] = q->rows[at - 1];
         }
-        q->squared[at] = squared;
+        q->squared[at] = squared[p];
         q->rows[at] = row;
     }
 }
 
-static void search(const Query *q, size_t index)
+/* Goes down the nearer child, and comes back for the other if it may still hold a neighbour. */
+UNROLLED void search(const Query *q, size_t width)
 {
-    const WfKdNode *node = &q->tree->nodes[index];
-    if (!node->left) {
-        search_leaf(q, node);
-        return;
+    const WfKdNode *nodes = q->tree->nodes;
+    size_t waiting[DEEPEST] = {0}, first_leaf = q->tree->node_count / 2;
+    double gaps[DEEPEST] = {0};
+    for (size_t depth = 1; depth-- > 0;) {
+        size_t node = waiting[depth];
+        for (double gap = gaps[depth]; precedes(q, gap, nodes[node].least, q->last);) {
+            if (node >= first_leaf) {
+                search_leaf(q, width, &nodes[node]);
+                break;
+            }
+            size_t left = 2 * node + 1;
+            double a = gap_to(q->tree, width, left, q->point);
+            double b = gap_to(q->tree, width, left + 1, q->point);
+            /* Going by the smallest row on a tie keeps a crowd of identical points from being read
+             * whole. */
+            size_t right = (b < a) | ((b == a) & (nodes[left + 1].least < nodes[left].least));
+            waiting[depth] = left + 1 - right;
+            gaps[depth++] = a > b ? a : b;
+            node = left + right;
+            gap = a < b ? a : b;
+        }
     }
-    uint32_t child[2] = {node->left, node->right};
-    double gap[2] = {wf_kdtree_gap(q->tree, child[0], q->point),
-                     wf_kdtree_gap(q->tree, child[1], q->point)};
-    /* Going by the smallest row on a tie keeps a crowd of identical points from being read whole.
-     */
-    uint32_t least[2] = {q->tree->nodes[child[0]].least, q->tree->nodes[child[1]].least};
-    size_t nearer = gap[1] < gap[0] || (gap[1] == gap[0] && least[1] < least[0]);
-    for (size_t turn = 0, c = nearer; turn < 2; turn++, c = 1 - c)
-        if (precedes(q, gap[c], least[c], q->last))
-            search(q, child[c]);
 }
 
 void wf_kdtree_nearest(const WfKdTree *tree, const double *point, uint32_t skip, size_t k,
@@ -188,5 +211,11 @@ void wf_kdtree_nearest(const WfKdTree *tree, const double *point, uint32_t skip,
         rows[place] = UINT32_MAX;
         squared[place] = INFINITY;
     }
-    search(&(Query){tree, point, skip, k - 1, rows, squared}, 0);
+    const Query query = {tree, point, skip, k - 1, rows, squared};
+    if (tree->width == 2)
+        search(&query, 2);
+    else if (tree->width == 3)
+        search(&query, 3);
+    else
+        search(&query, tree->width);
 }

@@ -11,7 +11,7 @@
 
 enum {
     QUERIES_AT_ONCE = 512,
-    WIDEST_FOR_TREE = 8, /* beyond this a k-d tree prunes too little */
+    WIDEST_FOR_TREE = 5, /* beyond this a k-d tree prunes too little */
 };
 
 static bool enough_rows(WfCall *call, size_t rows, size_t needed, size_t k)

@@ -79,7 +79,7 @@ static void check_tile(WfCall *call, const char *name)
     if (!wf_tile_choose())
         skip();
     /* Rows, columns and k: with the rows turned and not, in one stage and in many. */
-    static const size_t shapes[][3] = {{12, 9, 11}, {700, 13, 40}, {400, 300, 10}, {1500, 36, 3}};
+    static const size_t shapes[][3] = {{12, 9, 11}, {700, 6, 40}, {400, 300, 10}, {1500, 36, 3}};
     check_shapes(call, shapes, 4);
     const WfMatrix *points = points_of(call, CLUSTERS, 4100, 101);
     assert_brute_force(call, wf_neighbours(call, wf_distance_new(call, points), 2), points, points);
@@ -102,8 +102,9 @@ static void the_portable_tile_is_exact(void **state)
 
 static void the_tree_is_exact_in_few_dimensions(void **state)
 {
-    static const size_t shapes[][3] = {{2, 1, 1}, {900, 1, 5}, {900, 2, 30}, {900, 8, 10}};
-    check_shapes(*state, shapes, 4);
+    static const size_t shapes[][3] = {
+        {2, 1, 1}, {900, 1, 5}, {900, 2, 30}, {900, 3, 4}, {900, 5, 10}};
+    check_shapes(*state, shapes, 5);
 }
 
 static void ten_thousand_and_its_successor_are_one_apart(void **state)
