@@ -102,6 +102,36 @@ static void ids_sort_as_numbers_then_as_text_and_remember_their_order(void **sta
     assert_memory_equal(keys->order, ((uint32_t[]){3, 1, 0, 2}), sizeof(uint32_t[4]));
 }
 
+static void links_in_any_order_make_sorted_rows_of_the_strongest(void **state)
+{
+    enum { ROWS = 301, LINKS = 40000 };
+    WfLink *links = WF_NEW(*state, WfLink, LINKS);
+    for (int directed = 0; directed < 2; directed++) {
+        double *strongest = WF_NEW(*state, double, ROWS *ROWS);
+        WfRandom random = {1};
+        for (WfLink *link = links; link < links + LINKS; link++) {
+            /* No link has an end in the last 40 rows. */
+            *link = (WfLink){(uint32_t)wf_random_below(&random, ROWS - 40),
+                             (uint32_t)wf_random_below(&random, ROWS - 40),
+                             1 + wf_random_unit(&random)};
+            double *cell = &strongest[link->from * ROWS + link->to];
+            *cell = fmax(*cell, link->weight);
+            if (!directed)
+                strongest[link->to * ROWS + link->from] = *cell;
+        }
+        const WfGraph *graph = wf_graph_from_links(*state, wf_keys_numbered(*state, "row", ROWS),
+                                                   links, LINKS, directed);
+        for (size_t i = 0, e = 0; i < ROWS; i++) {
+            for (size_t j = 0; j < ROWS; j++)
+                if (strongest[i * ROWS + j] > 0) {
+                    assert_int_equal(graph->to[e], j);
+                    assert_true(graph->weight[e++] == strongest[i * ROWS + j]);
+                }
+            assert_int_equal(graph->start[i + 1], e);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -111,6 +141,7 @@ int main(void)
         WITH_CALL(the_earliest_failure_wins_on_any_thread),
         WITH_CALL(running_out_of_memory_abandons_the_step_and_leaks_nothing),
         WITH_CALL(ids_sort_as_numbers_then_as_text_and_remember_their_order),
+        WITH_CALL(links_in_any_order_make_sorted_rows_of_the_strongest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 /* Every route to the nearest neighbours against brute force. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "numeric/search/tile.h"
 #include "unit.h"
@@ -129,12 +130,14 @@ static void the_fast_route_and_the_streaming_route_agree(void **state)
     WfCall *call = *state;
     enum { ROWS = 900, K = 7 };
     double *scale = WF_NEW(call, double, ROWS);
-    for (size_t i = 0; i < ROWS; i++)
-        scale[i] = 0.5 + (double)(i * i % 101) / 37;
-    for (int trial = 0; trial < 6; trial++) {
+    for (int trial = 0; trial < 8; trial++) {
+        for (size_t i = 0; i < ROWS; i++)
+            scale[i] = pow(0.5 + (double)(i * i % 101) / 37, trial < 6 ? 1 : 8);
         const double *scales = trial % 2 ? scale : NULL;
-        const WfMatrix *points =
-            points_of(call, trial < 4 ? CLUSTERS : DUPLICATES, ROWS, trial < 2 ? 3 : 20);
+        const WfMatrix *points = points_of(call, trial / 2 == 2 ? DUPLICATES : CLUSTERS, ROWS,
+                                           trial < 2   ? 3
+                                           : trial < 6 ? 20
+                                                       : 150);
         const WfDistance *distance = wf_distance_new(call, points);
         WfSimilarity *fast =
             wf_similarity_new(call, distance, scaled_kernel, scales, WF_DECREASING);
@@ -147,12 +150,21 @@ static void the_fast_route_and_the_streaming_route_agree(void **state)
     }
 }
 
+static void rows_turned_in_pieces_are_exact(void **state)
+{
+    const WfMatrix *points = points_of(*state, CLUSTERS, 8000, 200);
+    WfMatrix *some = wf_matrix_new(*state, wf_keys_numbered(*state, "row", 50), 200, NULL);
+    memcpy(some->cells, points->cells, sizeof(double[50 * 200]));
+    assert_brute_force(*state, wf_nearest(*state, points, points, 3), some, points);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         WITH_CALL(the_tree_is_exact_in_few_dimensions),
         WITH_CALL(ten_thousand_and_its_successor_are_one_apart),
         WITH_CALL(the_fast_route_and_the_streaming_route_agree),
+        WITH_CALL(rows_turned_in_pieces_are_exact),
         WITH_CALL(the_avx512_tile_is_exact),
         WITH_CALL(the_avx2_tile_is_exact),
         WITH_CALL(the_portable_tile_is_exact),
