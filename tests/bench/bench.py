@@ -35,7 +35,8 @@ def show(row):
 def main():
     for module in sorted(Path(__file__).with_name("rows").glob("*.py")):
         importlib.import_module(f"rows.{module.stem}")
-    chosen = [name for name in JOBS if name.startswith(tuple(sys.argv[1:]) or "")]
+    starts = sys.argv[1:] or [""]
+    chosen = dict.fromkeys(name for start in starts for name in JOBS if name.startswith(start))
     if not chosen:
         sys.exit("The jobs are: " + ", ".join(JOBS))
     if not DATA.is_dir():
@@ -45,6 +46,7 @@ def main():
     print("| --- | ---: | ---: | --- | ---: | ---: | ---: |")
     failed = []
     for name in chosen:
+        print(f"| **{name}** | | | | | | |", flush=True)
         try:
             for row in JOBS[name]():
                 show(row)
