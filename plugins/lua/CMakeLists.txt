@@ -1,5 +1,6 @@
 pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 wardflow_plugin(lua PkgConfig::LUA PkgConfig::GLIB Algebra rt)
+wardflow_plugin_provides(lua script.lua)
 
 # The library is compiled in, so that the cache's key for this plugin covers it.
 foreach(name sandbox wardflow)
