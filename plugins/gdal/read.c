@@ -33,8 +33,12 @@ bool name_crs(WfCall *call, int code, Layer *layer)
 
 static void add_ring(Outlines *outlines, OGRGeometryH ring, RingKind kind)
 {
-    for (int i = 0, count = OGR_G_IsEmpty(ring) ? 0 : OGR_G_GetPointCount(ring); i < count; i++)
-        outlines_add_point(outlines, (WfPoint){OGR_G_GetX(ring, i), OGR_G_GetY(ring, i)});
+    size_t count = OGR_G_IsEmpty(ring) ? 0 : (size_t)OGR_G_GetPointCount(ring);
+    outlines->point = wf_grow(outlines->owner, outlines->point, outlines->points + count + 1, sizeof(WfPoint));
+    WfPoint *to = outlines->point + outlines->points;
+    if (count)
+        OGR_G_GetPoints(ring, &to->x, sizeof *to, &to->y, sizeof *to, NULL, 0);
+    outlines->points += count;
     outlines_end_ring(outlines, kind);
 }
 
@@ -44,7 +48,7 @@ static void add_geometry(Outlines *outlines, OGRGeometryH geometry)
     OGRwkbGeometryType type = wkbFlatten(OGR_G_GetGeometryType(geometry));
     if (type == wkbPoint)
         add_ring(outlines, geometry, RING_POINT);
-    for (int i = 0; i < OGR_G_GetGeometryCount(geometry); i++) {
+    for (int i = 0, parts = OGR_G_GetGeometryCount(geometry); i < parts; i++) {
         OGRGeometryH part = OGR_G_GetGeometryRef(geometry, i);
         if (type == wkbPolygon)
             add_ring(outlines, part, i == 0 ? RING_OUTER : RING_HOLE);
