@@ -5,7 +5,7 @@
 #include <string.h>
 #include <wardflow/text.h>
 
-enum { EXACT_TENS = 22, EXACT_FIVES = 27, MOST_DIGITS = 19 };
+enum { EXACT_TENS = 22, EXACT_FIVES = 27, EXACT_DIGITS = 15, MOST_DIGITS = 19 };
 
 /* Common logarithms, in fixed point. */
 enum { LOG_BITS = 20, LOG_2 = 315653, LOG_4_THIRDS = 131008 };
@@ -38,17 +38,21 @@ static inline const char *scan_digits(const char *at, const char *end, uint64_t 
     return at;
 }
 
-/* Fractions are often long, so they are taken eight digits at a time. */
+/* Fractions are often long and uneven, so they are taken up to eight digits at a time. */
 static inline const char *scan_fraction(const char *at, const char *end, uint64_t *value)
 {
     for (uint64_t eight = 0; end - at >= 8; at += 8) {
         memcpy(&eight, at, sizeof eight);
         eight = GUINT64_FROM_LE(eight) ^ ZEROS;
-        if (((eight + 0x7676767676767676U) | eight) & 0x8080808080808080U)
-            break;
+        uint64_t others = ((eight + 0x7676767676767676U) | eight) & 0x8080808080808080U;
+        int length = others ? __builtin_ctzll(others) / 8 : 8, unused = 4 * (8 - length);
+        eight = eight << unused << unused;
         eight = (eight * (1 + (10 << 8)) >> 8) & 0x00ff00ff00ff00ffU;
         eight = (eight * (1 + (100 << 16)) >> 16) & 0x0000ffff0000ffffU;
-        *value = *value * EIGHT_DIGITS + (eight * (1 + (UINT64_C(10000) << 32)) >> 32);
+        *value =
+            *value * (FIVE_TO[length] << length) + (eight * (1 + (UINT64_C(10000) << 32)) >> 32);
+        if (others)
+            return at + length;
     }
     return scan_digits(at, end, value);
 }
@@ -106,11 +110,11 @@ const char *wf_number_scan(const char *text, const char *end, double *number)
 
     Double size = {0};
     /* Both operands are exact, so the one rounding is the right one (Clinger 1990). */
-    if (digits <= MOST_DIGITS && mantissa < (UINT64_C(1) << 53) && ABS(exponent) <= EXACT_TENS)
-        size.number = exponent < 0 ? (double)mantissa / TEN_TO[-exponent]
-                                   : (double)mantissa * TEN_TO[exponent];
-    else if (digits <= MOST_DIGITS && mantissa && exponent <= 0 && exponent >= -EXACT_FIVES)
-        size.number = divide_exactly(mantissa, (int)-exponent);
+    if (digits <= EXACT_DIGITS && ABS(exponent) <= EXACT_TENS)
+        size.number = exponent < 0 ? (double)(int64_t)mantissa / TEN_TO[-exponent]
+                                   : (double)(int64_t)mantissa * TEN_TO[exponent];
+    else if (digits <= MOST_DIGITS && exponent <= 0 && exponent >= -EXACT_FIVES)
+        size.number = mantissa ? divide_exactly(mantissa, (int)-exponent) : 0;
     else if (!isfinite(size.number = any_decimal(first, at)))
         return NULL;
     size.bits |= (uint64_t)(*text == '-') << 63;
@@ -176,27 +180,22 @@ static char *write_whole(char *to, uint64_t whole)
     return more ? to + 8 : to;
 }
 
-/* There are 16 or 17 digits. Copies are of fixed sizes, which need no call and no branch. */
+/* There are 16 or 17 digits. Those before the point then move up to make room for it. */
 static char *write_decimal(char *to, uint64_t digits, int point)
 {
-    char padded[2 * WF_NUMBER_WIDTH] = "0000000000000000", *end = padded + WF_NUMBER_WIDTH;
     uint64_t upper = digits / EIGHT_DIGITS, top = upper / EIGHT_DIGITS;
     uint64_t middle = spread(upper % EIGHT_DIGITS), last = spread(digits % EIGHT_DIGITS);
+    int before = MAX(16 + (top > 0) - point, 1);
+    char *end = to + before + 1 + point;
+    memset(to, '0', 16);
     end[-17] = (char)('0' + top);
     put_eight(end - 16, middle);
     put_eight(end - 8, last);
-    int zeros = last ? __builtin_clzll(last) / 8 : middle ? 8 + __builtin_clzll(middle) / 8 : 16;
-    int before = MAX(16 + (top > 0) - point, 1);
-    memcpy(to, end - point - before, 16);
-    to += before;
-    *to++ = '.';
-    if (before == 1)
-        memcpy(to, end - point, EXACT_FIVES);
-    else if (point > 8)
-        memcpy(to, end - point, 16);
-    else
-        memcpy(to, end - point, 8);
-    return to + point - zeros;
+    for (int i = 0; i < before; i++) {
+        to[i] = to[i + 1];
+        to[i + 1] = '.';
+    }
+    return end - (last ? __builtin_clzll(last) / 8 : middle ? 8 + __builtin_clzll(middle) / 8 : 16);
 }
 
 size_t wf_number_write(char text[WF_NUMBER_WIDTH], double number)

@@ -34,7 +34,8 @@ bool name_crs(WfCall *call, int code, Layer *layer)
 static void add_ring(Outlines *outlines, OGRGeometryH ring, RingKind kind)
 {
     size_t count = OGR_G_IsEmpty(ring) ? 0 : (size_t)OGR_G_GetPointCount(ring);
-    outlines->point = wf_grow(outlines->owner, outlines->point, outlines->points + count + 1, sizeof(WfPoint));
+    outlines->point =
+        wf_grow(outlines->owner, outlines->point, outlines->points + count + 1, sizeof(WfPoint));
     WfPoint *to = outlines->point + outlines->points;
     if (count)
         OGR_G_GetPoints(ring, &to->x, sizeof *to, &to->y, sizeof *to, NULL, 0);

@@ -121,7 +121,7 @@ static void fill_numbers(Tile *tile, size_t column)
     double *numbers = tile->filler->numbers[column] + tile->first;
     bool quick = sheet->options->missing.count == 0 && (!field->percent || sheet->options->percent);
     uint64_t left = tile->count < TILE ? (UINT64_C(1) << tile->count) - 1 : UINT64_MAX;
-    if (quick && column + 1 < sheet->width)
+    if (quick && column + 1 < sheet->width && 2 * field->tally.lengthy <= field->tally.numbers)
         left &= ~take_short_numbers(&sheet->records, plain_mark(sheet, column), tile->at,
                                     tile->count, numbers);
     for (; left; left &= left - 1) {

@@ -6,6 +6,7 @@
 /* What a survey of the rows found in one column. */
 typedef struct {
     size_t numbers, fractions, words;
+    size_t lengthy;                /* cells of more than eight bytes */
     size_t percents, bare;         /* numbers other than 0, with and without a % sign */
     size_t digits, padded;         /* cells of digits alone; those with a leading zero */
     size_t shortest, longest;      /* of those */

@@ -18,6 +18,7 @@ static void tally_digits(Tally *tally, Cell cell)
 
 static void tally_cell(Tally *tally, Cell cell)
 {
+    tally->lengthy += cell_length(cell) > sizeof(uint64_t);
     if (is_digits(cell)) {
         tally_digits(tally, cell);
         return;

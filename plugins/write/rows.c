@@ -4,7 +4,7 @@
 #include <glib.h>
 #include <stdio.h>
 
-enum { CELLS_AT_ONCE = 1 << 13, CHUNKS_A_THREAD = 8, ROWS_A_LINE = 8 };
+enum { CELLS_AT_ONCE = 1 << 13, CHUNKS_A_THREAD = 8, ROWS_FETCHED = 64 };
 
 typedef struct {
     size_t count;
@@ -54,6 +54,20 @@ const WfTable *table_to_write(WfCall *call, const void *value, int headings)
     return table->width ? table : NULL;
 }
 
+/* Asked for together, cells come from memory side by side, in whatever order the rows are. */
+static void fetch_rows(const WfTable *table, size_t first, size_t end)
+{
+    const uint32_t *order = table->keys->order;
+    for (const WfColumn *c = table->columns; c < table->columns + table->width; c++) {
+        const volatile double *numbers = c->numbers;
+        for (size_t p = first; numbers && p < end; p++)
+            (void)numbers[order[p]];
+        for (size_t p = first; c->text && p < end; p++)
+            if (c->text[order[p]])
+                (void)*(const volatile char *)c->text[order[p]];
+    }
+}
+
 static void format_rows(const Job *job, size_t chunk)
 {
     const WfTable *table = job->rows.table;
@@ -62,11 +76,8 @@ static void format_rows(const Job *job, size_t chunk)
     buffer.call = job->rows.head.call;
     buffer.length = 0;
     for (size_t p = first; p < end; p++) {
-        /* There are too many columns for the processor to foresee the loads. */
-        size_t soon = table->keys->order[wf_min(p + ROWS_A_LINE, table->rows - 1)];
-        for (size_t j = p % ROWS_A_LINE; j < table->width; j += ROWS_A_LINE)
-            if (table->columns[j].numbers)
-                __builtin_prefetch(table->columns[j].numbers + soon);
+        if ((p - first) % ROWS_FETCHED == 0)
+            fetch_rows(table, p, wf_min(p + ROWS_FETCHED, end));
         job->rows.put_row(job->rows.format, table, p, &buffer);
     }
     job->formatting.buffers[chunk] = buffer;

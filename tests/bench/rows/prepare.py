@@ -129,10 +129,13 @@ def correlate(table):
 
 def operations(table):
     """Each one's further keys and its peer. Those with no peer are timed alone."""
-    first, second, third = table.columns[1:4]
+    first, second, third = table.columns[2:5]
     middle = table[first].median()
     low, high = table.filter(pl.col(first) <= middle), table.filter(pl.col(first) > middle)
-    others, few = table.select(ID, other=first).reverse()[::2], table[:, :4]
+    others, few = (
+        table.select(ID, other=first).reverse()[::2],
+        table.select(ID, first, second, third),
+    )
     gappy = table.with_columns(pl.when(X.ne(X.max())).then(X))
     made = {"low": low, "high": high, "others": others, "few": few, "gappy": gappy}
     made["weights"] = pl.DataFrame({"variable": [first], "weight": [2]})

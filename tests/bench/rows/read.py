@@ -131,7 +131,11 @@ def write_tables():
             lambda t, to: t.write_csv(to, separator="\t"),
             lambda at: pl.read_csv(at, separator="\t"),
         ),
-        "json": ("polars", lambda t, to: t.write_json(to), pl.read_json),
+        "json": (
+            "polars",
+            lambda t, to: t.write_json(to),
+            lambda at: pl.read_json(at, infer_schema_length=None),
+        ),
         "npy": (
             "polars + NumPy",
             lambda t, to: np.save(to, t[:, 1:].to_numpy()),
