@@ -163,7 +163,8 @@ def write_tables():
                 lambda write=write, table=table, to=to: (to.unlink(True), write(table, to)), 2
             )
             written = load(run.out / f"a.{extension}")
-            assert np.array_equal(written[:, 1 - table.width :], table[:, 1:])
+            written = written if extension == "npy" else written.select(table.columns[1:])
+            assert np.array_equal(written, table[:, 1:])
             name = f"Writing .{extension} of {what}, {table.height:,} x {table.width}"
             yield Row(name, run.step(f"a.{extension}"), peer, seconds)
 
