@@ -191,12 +191,6 @@ def step_line(use, keys):
     return f"{use.split('.')[1]}: {{{', '.join(filter(None, ['use: ' + use, data, keys]))}}}"
 
 
-def checked(names):
-    """The steps and outputs that write a sample of each step's rows."""
-    lines = [f"{name}_rows: {{use: table.sample, data: {name}, size: 300}}" for name in names]
-    return lines, [f"{name}.csv: {name}_rows" for name in names]
-
-
 @job("prepare-steps")
 def each_step():
     for table in (
@@ -206,9 +200,14 @@ def each_step():
         made, all_operations = operations(table)
         made["census"] = table
         lines = [f"{n}: {{use: read.table, path: {saved(n + '.csv', t)}}}" for n, t in made.items()]
-        lines += [step_line(use, keys) for use, (keys, _) in all_operations.items()]
-        samples, outputs = checked([use.split(".")[1] for use in all_operations])
-        run = steps(lines + samples, outputs, "--no-cache")
+        outputs = []
+        # A sample of each result is taken at once, so that its memory is freed for the next step.
+        for use, (keys, _) in all_operations.items():
+            name = use.split(".")[1]
+            lines += [step_line(use, keys)]
+            lines += [f"{name}_rows: {{use: table.sample, data: {name}, size: 300}}"]
+            outputs += [f"{name}.csv: {name}_rows"]
+        run = steps(lines, outputs, "--no-cache")
         for use, (keys, peer) in all_operations.items():
             name, seconds = use.split(".")[1], None
             if peer:
