@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "common.h"
 
 enum { LEAVE_MISSING = 1, MAKE_ZERO };
@@ -34,10 +36,11 @@ static void divide_column(void *context, WfRange range)
     size_t j = range.begin, n = job->shares->rows;
     const double *total = job->totals->columns[j].numbers;
     WfColumn *column = &job->shares->columns[j];
-    if (!total)
-        return;
     double *share = job->cells + j * n;
-    job->undefined_rows[j] = divide(column->numbers, total, n, job->undefined, share);
+    if (total)
+        job->undefined_rows[j] = divide(column->numbers, total, n, job->undefined, share);
+    else
+        memcpy(share, column->numbers, n * sizeof *share);
     column->numbers = share;
 }
 
@@ -85,13 +88,16 @@ static bool run(WfCall *call, const void *args, void *results)
         wf_texts_add(call, &variables, keys->id[*row]);
         wf_texts_add(call, &divisors, denominator[*row] ? denominator[*row] : keys->id[*row]);
     }
-    WfTable *shares = take_numbers(call, a->data, variables);
-    WfTable *totals = shares ? take_numbers(call, a->data, divisors) : NULL;
+    const WfTable *counts = take_numbers(call, a->data, variables);
+    WfTable *totals = counts ? take_numbers(call, a->data, divisors) : NULL;
     if (!totals)
         return false;
-    for (size_t j = 0; j < keys->count; j++)
+    WfTable *shares = wf_table_new(call, counts->keys); /* not a view, so that the counts can go */
+    for (size_t j = 0; j < keys->count; j++) {
+        wf_table_add(shares, counts->columns[j]);
         if (!denominator[keys->order[j]])
             totals->columns[j].numbers = NULL;
+    }
     Job job = {shares, totals, a->zero_total == MAKE_ZERO ? 0 : NAN,
                WF_NEW(call, size_t, keys->count),
                wf_cells_new(call, shares, shares->rows, shares->width)};
