@@ -3,7 +3,7 @@
 #include <cblas.h>
 #include <string.h>
 
-enum { FEWEST_ROWS = 100, SPARE_VECTORS = 20, ROWS_AT_ONCE = 8192 };
+enum { FEWEST_ROWS = 100, SPARE_VECTORS = 12, ROWS_AT_ONCE = 8192 };
 
 void operator_unfilter(Operator *op)
 {
