@@ -63,7 +63,7 @@ def fuzz(build, target, samples, seconds, scratch):
         while process.poll() is None:
             used = cpu_seconds(process)
             if seconds and used > seconds:
-                stop.touch()
+                stop.write_text("stop")  # libFuzzer ignores an empty file
             time.sleep(0.2)
     log = (kept / "log").read_text(errors="replace")
     stats = dict(re.findall(r"stat::(\w+): +(\d+)", log))
