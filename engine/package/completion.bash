@@ -19,12 +19,12 @@ _wardflow() {
         words=$("$program" "$command" --help 2>/dev/null | grep -oE -- '--[a-z-]+')
     elif [[ $previous == --set || $previous == -s || $previous == --sweep ]]; then
         words=$(_wardflow_under Parameters "$program" help "${COMP_WORDS[2]}" | sed 's/$/=/')
-        compopt -o nospace 2>/dev/null
+        compopt -o nospace 2>/dev/null || true
     elif ((COMP_CWORD == 2)); then
         case $command in
         run | check | graph)
             words=$(_wardflow_under Workflows "$program" list && compgen -f -- "$word")
-            compopt -o filenames 2>/dev/null
+            compopt -o filenames 2>/dev/null || true
             ;;
         help) words=$(_wardflow_under 'Workflows|Operations' "$program" list) ;;
         new) words=$'plugin\nlua\nworkflow' ;;

@@ -123,7 +123,8 @@ static const float *principal_axes(WfCall *call, const Job *job)
 WF_VECTORISED static OutlineRow round_row(const Job *job, const float *y, int16_t *restrict cells)
 {
     double length = sqrt(cblas_dsdot((int)job->width, y, 1, y, 1)), width = (double)job->width;
-    float stretch = length > 1e-25 ? (float)(LENGTH / length) : 0;
+    /* Any shorter, and its squares may have underflowed. */
+    float stretch = length > 1e-15 ? (float)(LENGTH / length) : 0;
     int32_t squares = 0;
     for (size_t j = 0; j < job->width; j++) {
         cells[j] = (int16_t)(y[j] * stretch + copysignf(0.5F, y[j]));
@@ -136,7 +137,7 @@ WF_VECTORISED static OutlineRow round_row(const Job *job, const float *y, int16_
      * covers the centring, the doubles that use these numbers, and underflow. */
     double sums = fmin(width, TERMS_AT_ONCE + ceil(width / TERMS_AT_ONCE));
     double turning = job->axes ? 1.01 * (sums + 2) * sqrt(width) * FLT_EPSILON / 2 : 0;
-    double error = 0.51 * sqrt(width) * scale + (turning + 1e-6) * length + 1e-17;
+    double error = 0.51 * sqrt(width) * scale + (turning + 1e-6) * length + 2e-15;
     return (OutlineRow){scale, squares * scale * scale, error};
 }
 
