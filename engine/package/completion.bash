@@ -23,7 +23,7 @@ _wardflow() {
     elif ((COMP_CWORD == 2)); then
         case $command in
         run | check | graph)
-            words=$(_wardflow_under Workflows "$program" list && compgen -f -- "$word")
+            words=$(_wardflow_under Workflows "$program" list && compgen -f -- "$word") || true
             compopt -o filenames 2>/dev/null || true
             ;;
         help) words=$(_wardflow_under 'Workflows|Operations' "$program" list) ;;
