@@ -8,15 +8,19 @@ bool next_line(LinkReader *r)
 {
     for (r->fields = 0; r->fields == 0 && r->done < r->records.count;) {
         const char *at = r->records.start[r->done++];
+        /* The text has room for each byte once, so no cell may run on into the next record. */
+        Records line = r->records;
+        if (r->done < line.count)
+            line.bytes.end = line.start[r->done];
         size_t count = 0;
         do {
-            Cell cell = take_cell(&r->records, &at);
+            Cell cell = take_cell(&line, &at);
             if (count == r->field_room)
                 r->field = wf_grow(r->call, r->field, r->field_room = 2 * count + 8, sizeof at);
             r->field[count++] = r->text;
             r->text = cell_copy(cell, r->text);
             r->fields = cell_length(cell) && !cell_is(cell, "\x1a") ? count : r->fields;
-        } while (take_separator(&r->records, &at));
+        } while (take_separator(&line, &at));
     }
     return r->fields > 0;
 }

@@ -25,7 +25,7 @@ static const char *closing_quote(const char *opening, const char *end)
 static bool opens_cell(const char *record, const char *quote, char separator)
 {
     quote -= quote > record && quote[-1] == '=';
-    while (quote > record && quote[-1] == ' ')
+    while (separator != ' ' && quote > record && quote[-1] == ' ')
         quote--;
     return quote == record || quote[-1] == separator;
 }

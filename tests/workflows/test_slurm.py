@@ -126,7 +126,10 @@ def test_a_variant_that_fails_on_its_data_is_listed_as_in_a_local_run(sweep):
     assert "the graph is split" in sweep.logs()[re.search(r"The log of job (\S+)", said)[1]]
     assert results(sweep.out) == results(sweep.local(*options, status=1))
 
-    (sweep.out / "k=12" / "eigenvalues.csv").write_text("spoilt")
+    edited = sweep.out / "k=12" / "eigenvalues.csv"
+    edited.write_text("edited")
+    assert "has been changed since a run wrote it" in sweep(*options, status=2).stderr
+    edited.unlink()
     assert "Already finished: 1 of 3" in sweep(*options, status=1).stderr
     assert results(sweep.out) == results(sweep.wardflow.folder / "local")
 

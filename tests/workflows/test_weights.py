@@ -248,6 +248,7 @@ def test_with_no_map_the_error_names_each_way_to_give_one(wardflow):
         ("w.gal", "2\na 1\nb\na 1\nb\n", "w.gal:4: 'a' is listed twice"),
         ("w.gwt", "a b 1\n", "w.gwt:1: the first line should be"),
         ("w.gwt", "2\na b -1\n", "w.gwt:2: the weight '-1'"),
+        ("w.gwt", '0 3 map area\na b 1.5\nb a "\nc a 1e-3\n', "w.gwt:3: "),
         ("w.csv", "i,j\na,b\nc\n", "w.csv:3: a link needs two ids"),
     ],
 )
