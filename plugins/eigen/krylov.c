@@ -3,7 +3,7 @@
 #include <cblas.h>
 #include <string.h>
 
-enum { FEWEST_ROWS = 100, SPARE_VECTORS = 12, ROWS_AT_ONCE = 8192 };
+enum { FEWEST_ROWS = 100, SPARE_VECTORS = 12 };
 
 void operator_unfilter(Operator *op)
 {
@@ -31,38 +31,18 @@ double *operator_lock(Operator *op, size_t count)
     return op->basis + (op->locked - count) * n;
 }
 
-/* y less its parts along the locked vectors, which are summed chunk by chunk in a fixed order. */
-typedef struct {
-    const Operator *op;
-    double *y, *parts;
-} Projection;
-
-static void find_parts(void *context, WfRange rows)
-{
-    const Projection *p = context;
-    cblas_dgemv(CblasColMajor, CblasTrans, (int)(rows.end - rows.begin), (int)p->op->locked, 1,
-                p->op->basis + rows.begin, (int)p->op->problem->rows, p->y + rows.begin, 1, 0,
-                p->parts + rows.chunk * p->op->locked, 1);
-}
-
-static void remove_parts(void *context, WfRange rows)
-{
-    const Projection *p = context;
-    cblas_dgemv(CblasColMajor, CblasNoTrans, (int)(rows.end - rows.begin), (int)p->op->locked, -1,
-                p->op->basis + rows.begin, (int)p->op->problem->rows, p->parts, 1, 1,
-                p->y + rows.begin, 1);
-}
+/* By the Fortran name, which the engine runs on all threads. */
+void dgemv_(const char *trans, const int *m, const int *n, const double *alpha, const double *a,
+            const int *lead, const double *x, const int *x_step, const double *beta, double *y,
+            const int *y_step);
 
 static void project(const Operator *op, double *y)
 {
-    WfCall *call = op->problem->call;
-    size_t n = op->problem->rows, parts = wf_chunks(n, ROWS_AT_ONCE) * op->locked;
-    Projection projection = {op, y, WF_NEW(call, double, parts)};
-    wf_parallel(call, n, ROWS_AT_ONCE, find_parts, &projection);
-    for (size_t p = op->locked; p < parts; p++)
-        projection.parts[p % op->locked] += projection.parts[p];
-    wf_parallel(call, n, ROWS_AT_ONCE, remove_parts, &projection);
-    wf_release(call, projection.parts);
+    int n = (int)op->problem->rows, locked = (int)op->locked, step = 1;
+    double *parts = WF_NEW(op->problem->call, double, op->locked), one = 1, minus = -1, zero = 0;
+    dgemv_("T", &n, &locked, &one, op->basis, &n, y, &step, &zero, parts, &step);
+    dgemv_("N", &n, &locked, &minus, op->basis, &n, parts, &step, &one, y, &step);
+    wf_release(op->problem->call, parts);
 }
 
 void operator_apply(const Operator *op, const double *x, double *y)
