@@ -12,6 +12,13 @@ function(wardflow_plugin family)
   set_property(GLOBAL APPEND PROPERTY WARDFLOW_PLUGINS ${family}_plugin)
 endfunction()
 
+# The same, for a part of a plugin that wf_module loads on demand, with its slow libraries.
+function(wardflow_module name)
+  wardflow_plugin(${name} ${ARGN})
+  set_target_properties(${name}_plugin PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/wardflow/modules)
+endfunction()
+
 # Links each operation's name to a plugin of another family, so that finding it loads no others.
 function(wardflow_plugin_provides family)
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/wardflow)

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wardflow/module.h>
 #include <wardflow/plugin.h>
 
 static struct {
@@ -45,6 +46,16 @@ static const char *beside_engine(const void *owner, const char *folder, const ch
 const char *wf_installed_path(const void *owner, const char *relative)
 {
     return beside_engine(owner, WF_DATA_FROM_LIBRARY, relative);
+}
+
+const void *wf_module(WfCall *call, const char *name, const char *needs)
+{
+    const char *path = beside_engine(call, "wardflow/modules", wf_format(call, "%s.so", name));
+    GModule *module = g_module_open(path, G_MODULE_BIND_LOCAL | G_MODULE_BIND_LAZY);
+    void *exported = NULL;
+    if (!module || !g_module_symbol(module, wf_format(call, "wardflow_%s", name), &exported))
+        wf_fail(call, "this format needs %s, which cannot be loaded: %s", needs, g_module_error());
+    return exported;
 }
 
 static int compare_names(const void *a, const void *b)

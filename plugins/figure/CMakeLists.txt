@@ -1,5 +1,4 @@
 pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET GLOBAL libisal)
-pkg_check_modules(GMODULE REQUIRED IMPORTED_TARGET gmodule-no-export-2.0)
 
 # Turning a drawing into the bytes of a file, which the report does too.
 add_library(figure_encode STATIC encode/deflate.c encode/numbers.c encode/png.c encode/svg.c)
@@ -7,7 +6,7 @@ target_include_directories(figure_encode PUBLIC encode)
 target_link_libraries(figure_encode PUBLIC wardflow PkgConfig::GLIB PRIVATE m PkgConfig::ISAL)
 set_target_properties(figure_encode PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
-wardflow_plugin(figure figure_encode PkgConfig::GMODULE ${CMAKE_DL_LIBS})
+wardflow_plugin(figure figure_encode)
 wardflow_plugin_provides(figure write.png write.svg write.pdf)
 file(GLOB parts CONFIGURE_DEPENDS layer/*.c map/*.c)
 target_sources(figure_plugin PRIVATE ${parts})

@@ -1,8 +1,7 @@
-#include <dlfcn.h>
 #include <errno.h>
-#include <gmodule.h>
 #include <stdio.h>
 #include <string.h>
+#include <wardflow/module.h>
 
 #include "painter/painter.h"
 
@@ -16,17 +15,7 @@ typedef struct {
 /* NULL after wf_fail. */
 static const Painter *painter(WfCall *call)
 {
-    static const Painter *opened;
-    Dl_info plugin;
-    if (opened || !dladdr((const void *)&opened, &plugin))
-        return opened;
-    g_autofree char *folder = g_path_get_dirname(plugin.dli_fname);
-    GModule *module = g_module_open(wf_format(call, "%s/modules/painter.so", folder),
-                                    G_MODULE_BIND_LAZY | G_MODULE_BIND_LOCAL);
-    if (!module || !g_module_symbol(module, "wardflow_painter", (void **)&opened))
-        wf_fail(call, "this format needs Cairo and HarfBuzz, which cannot be loaded: %s",
-                g_module_error());
-    return opened;
+    return wf_module(call, "painter", "Cairo and HarfBuzz");
 }
 
 static bool save(WfCall *call, const WfFigure *figure, WfDrawing drawing, Format *format)

@@ -1,5 +1,7 @@
 /* GeoJSON (RFC 7946), in one pass. Nearly all of a boundary file is coordinates, which go straight
  * into rings; GDAL builds a tree for each feature, twice, and follows links in the file. */
+#include <wardflow/wgs84.h>
+
 #include "json.h"
 #include "source.h"
 
@@ -183,11 +185,11 @@ static bool find_crs(const Parser *p, const char *path)
     const char *named = p->crs.begin ? cell_text(p->json.call, p->crs) : "";
     const char *epsg = strcasestr(named, "EPSG");
     const char *digits = epsg ? strpbrk(epsg, "0123456789") : NULL;
-    int code = digits ? (int)MIN(g_ascii_strtoull(digits, NULL, 10), INT32_MAX) : WGS84;
-    if (code != WGS84)
+    int code = digits ? (int)MIN(g_ascii_strtoull(digits, NULL, 10), INT32_MAX) : WF_WGS84;
+    if (code != WF_WGS84)
         return use_epsg(p->json.call, path, code, p->layer);
     if (!p->beyond_globe) {
-        p->layer->crs = WGS84_WKT;
+        p->layer->crs = WF_WGS84_WKT;
         p->layer->geographic = true;
     }
     return true;

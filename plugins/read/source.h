@@ -1,7 +1,7 @@
 /* From a path to the bytes of one table or map. */
 #pragma once
 
-#include "gdal_module.h"
+#include "gdal/gdal_module.h"
 
 typedef enum { DELIMITED, GEOJSON, NUMPY, THROUGH_GDAL } Format;
 

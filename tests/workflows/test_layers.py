@@ -51,17 +51,15 @@ def test_public_headers_include_no_private_one():
     assert not [name for _, _, name in found if re.match("glib|gio|jansson", name)]
 
 
-# Writers that need a library of their own are built apart, so that others do not load it.
-FAMILY = {"gis": "write", "xlsx": "write"}
-# Static libraries that wrap GDAL and image encoding, for any plugin that links them.
-WRAPPERS = [PLUGINS / "gdal" / "loader", PLUGINS / "figure" / "encode"]
+# A static library that encodes images, for any plugin that links it.
+WRAPPERS = [PLUGINS / "figure" / "encode"]
 
 
 def test_a_plugin_includes_only_public_headers_and_its_own_familys():
     wrong = []
     for path, own, name in includes(PLUGINS):
         folder = PLUGINS / path.relative_to(PLUGINS).parts[0]
-        allowed = [folder, PLUGINS / FAMILY.get(folder.name, folder.name), *WRAPPERS]
+        allowed = [folder, *WRAPPERS]
         places = ((place / name).resolve() for place in [path.parent, folder, *WRAPPERS])
         target = next((place for place in places if place.exists()), None)
         within = target and any(target.is_relative_to(place) for place in allowed)

@@ -1,9 +1,7 @@
 # Not a plugin: its libraries are slow to load, so only a PNG or PDF writer opens this module.
 pkg_check_modules(PAINTING REQUIRED IMPORTED_TARGET cairo-ft fontconfig fribidi harfbuzz)
 pkg_check_modules(SUBSET IMPORTED_TARGET harfbuzz-subset>=3.0) # Ubuntu 22.04 has none
-wardflow_plugin(painter figure_encode PkgConfig::PAINTING)
-set_target_properties(painter_plugin PROPERTIES
-  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/wardflow/modules)
+wardflow_module(painter figure_encode PkgConfig::PAINTING)
 if(SUBSET_FOUND)
   target_link_libraries(painter_plugin PRIVATE PkgConfig::SUBSET)
   target_compile_definitions(painter_plugin PRIVATE CAN_SUBSET)

@@ -1,7 +1,7 @@
 /* A GeoPackage (OGC 12-128, version 1.2) with one layer and its spatial index. */
 #include <glib.h>
 
-#include "../write/rows.h"
+#include "../rows.h"
 #include "rtree.h"
 
 enum { MOST_FIELDS = 1998, FLAT = -1, OWN_SYSTEM = 100000, HAS_BOX = 2 };
@@ -29,7 +29,7 @@ static const char CATALOGUE[] =
     "INSERT INTO gpkg_spatial_ref_sys VALUES"
     " ('Undefined Cartesian SRS', -1, 'NONE', -1, 'undefined', NULL),"
     " ('Undefined geographic SRS', 0, 'NONE', 0, 'undefined', NULL),"
-    " ('WGS 84', 4326, 'EPSG', 4326, '" WGS84_WKT "', NULL)";
+    " ('WGS 84', 4326, 'EPSG', 4326, '" WF_WGS84_WKT "', NULL)";
 
 typedef struct {
     Database database;

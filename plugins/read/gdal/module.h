@@ -23,4 +23,3 @@ bool list_archive(WfCall *call, const char *path, Bytes archive, WfTexts *member
 bool unzip_member(WfCall *call, const void *owner, const char *path, Bytes archive,
                   const char *member, Bytes *bytes);
 bool name_crs(WfCall *call, int code, Layer *layer);
-bool to_wgs84(WfCall *call, const char *wkt, WfPoint *points, size_t count);

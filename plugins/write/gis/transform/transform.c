@@ -1,4 +1,9 @@
-#include "module.h"
+#include "transform.h"
+
+#include <cpl_error.h>
+#include <ogr_srs_api.h>
+#include <wardflow/module.h>
+#include <wardflow/wgs84.h>
 
 enum { POINTS_AT_ONCE = 1024 };
 
@@ -37,9 +42,7 @@ static void transform_points(void *context, WfRange range)
         x[i] = points[i].x;
         y[i] = points[i].y;
     }
-    CPLPushErrorHandler(CPLQuietErrorHandler);
     bool any = OCTTransformEx(job->transformation[range.thread], count, x, y, NULL, placed);
-    CPLPopErrorHandler();
     for (int i = 0; i < count; i++) {
         if (!any || !placed[i] || !isfinite(x[i] + y[i])) {
             wf_fail(job->call,
@@ -51,10 +54,11 @@ static void transform_points(void *context, WfRange range)
     }
 }
 
-bool to_wgs84(WfCall *call, const char *wkt, WfPoint *points, size_t count)
+static bool to_wgs84(WfCall *call, const char *wkt, WfPoint *points, size_t count)
 {
-    start_gdal();
-    OGRSpatialReferenceH own = crs_of(call, wkt), wgs84 = crs_of(call, WGS84_WKT);
+    OSRSetPROJEnableNetwork(false);
+    CPLSetErrorHandler(CPLQuietErrorHandler);
+    OGRSpatialReferenceH own = crs_of(call, wkt), wgs84 = crs_of(call, WF_WGS84_WKT);
     Job job = {call, points, WF_NEW(call, OGRCoordinateTransformationH, (size_t)wf_threads())};
     for (int t = 0; t < wf_threads(); t++) {
         if (own && wgs84)
@@ -67,3 +71,5 @@ bool to_wgs84(WfCall *call, const char *wkt, WfPoint *points, size_t count)
     }
     return wf_parallel(call, count, POINTS_AT_ONCE, transform_points, &job);
 }
+
+WF_EXPORTED const Transform wardflow_transform = {to_wgs84};

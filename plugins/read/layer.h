@@ -5,12 +5,6 @@
 #include <string.h>
 #include <wardflow/plugin.h>
 
-enum { WGS84 = 4326 };
-
-#define WGS84_WKT                                                                                  \
-    "GEOGCS[\"WGS 84\",DATUM[\"WGS_1984\",SPHEROID[\"WGS 84\",6378137,298.257223563]],"            \
-    "PRIMEM[\"Greenwich\",0],UNIT[\"degree\",0.0174532925199433],AUTHORITY[\"EPSG\",\"4326\"]]"
-
 typedef struct {
     const char *begin, *end;
 } Bytes;

@@ -1,7 +1,9 @@
 /* Results joined to shapes, for GIS programs. */
 #pragma once
 
-#include "gdal_module.h"
+#include <string.h>
+#include <wardflow/plugin.h>
+#include <wardflow/wgs84.h>
 
 typedef struct {
     const WfValue *value;

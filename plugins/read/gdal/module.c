@@ -70,5 +70,4 @@ bool gdal_is_content(WfCall *call, const char *path)
     return *first_error ? wf_fail(call, "%s: %s", path, first_error) : !wf_failed(call);
 }
 
-__attribute__((visibility("default")))
-const Gdal wardflow_gdal = {read_layers, list_archive, unzip_member, name_crs, to_wgs84};
+WF_EXPORTED const Gdal wardflow_gdal = {read_layers, list_archive, unzip_member, name_crs};

@@ -1,7 +1,7 @@
 /* The XML of one worksheet (ECMA-376, SpreadsheetML). */
 #pragma once
 
-#include "../write/rows.h"
+#include "../rows.h"
 
 #define XML_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n"
 #define OPEN_XML "http://schemas.openxmlformats.org/"

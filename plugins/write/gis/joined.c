@@ -76,7 +76,7 @@ bool join_features(WfCall *call, const Args *a, Features *features)
     const char *dot = strrchr(file, '.');
     *features = (Features){wf_text_n(call, file, dot ? (size_t)(dot - file) : strlen(file)),
                            .shapes = shapes, .shape_of = rows, .geometry = geometry_of(shapes),
-                           .crs = shapes->crs || !shapes->geographic ? shapes->crs : WGS84_WKT};
+                           .crs = shapes->crs || !shapes->geographic ? shapes->crs : WF_WGS84_WKT};
     name_fields(call, table, features);
     if (!features->crs)
         wf_note(call, "the shapes have no coordinate system, so their coordinates are unchanged");

@@ -1,6 +1,9 @@
 /* GeoJSON (RFC 7946), with one feature a line. */
-#include "../write/json_text.h"
+#include <wardflow/module.h>
+
+#include "../json_text.h"
 #include "joined.h"
+#include "transform/transform.h"
 
 typedef struct {
     Features features;
@@ -80,11 +83,11 @@ static bool run(WfCall *call, const void *args, __attribute__((unused)) void *re
     size_t count = shapes->first_point[shapes->first_ring[shapes->rows]];
     format.keys = json_keys(call, features->fields);
     format.points = shapes->points;
-    if (features->crs && epsg_code(features->crs) != WGS84) {
+    if (features->crs && epsg_code(features->crs) != WF_WGS84) {
         WfPoint *points = WF_NEW(call, WfPoint, count);
         format.points = memcpy(points, shapes->points, count * sizeof *points);
-        const Gdal *gdal = gdal_module(call);
-        if (!gdal || !gdal->to_wgs84(call, features->crs, points, count))
+        const Transform *transform = wf_module(call, "transform", "GDAL");
+        if (!transform || !transform->to_wgs84(call, features->crs, points, count))
             return false;
         wf_note(call, "converted %s to longitude and latitude, as GeoJSON requires",
                 crs_name(call, features->crs));

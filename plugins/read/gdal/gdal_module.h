@@ -2,7 +2,9 @@
  * no file can lead it to another file or to the network. Main thread only. */
 #pragma once
 
-#include "layer.h"
+#include <wardflow/module.h>
+
+#include "../layer.h"
 
 enum { MOST_PARTS = 5 };
 
@@ -37,10 +39,10 @@ typedef struct {
 
     /* Fills in the layer's coordinate system from an EPSG code. */
     bool (*name_crs)(WfCall *call, int code, Layer *layer);
-
-    /* Turns points of the system that the WKT describes into longitude and latitude. */
-    bool (*to_wgs84)(WfCall *call, const char *wkt, WfPoint *points, size_t count);
 } Gdal;
 
 /* NULL, with the call failed, if the module cannot be loaded. */
-const Gdal *gdal_module(WfCall *call);
+static inline const Gdal *gdal_module(WfCall *call)
+{
+    return wf_module(call, "gdal", "GDAL");
+}

@@ -1,0 +1,2 @@
+pkg_check_modules(GDAL REQUIRED IMPORTED_TARGET gdal>=3.4)
+wardflow_module(transform PkgConfig::GDAL)
