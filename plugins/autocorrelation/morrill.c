@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "field.h"
 
 typedef struct {
@@ -25,6 +27,8 @@ static const double *counts_of(WfCall *call, const WfTable *data, const char *na
 static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
+    if (strcmp(a->y, a->x) == 0)
+        return wf_fail(call, "y and x are both '%s'; name two groups", a->y);
     WfLinked matched = WF_LINKED(call, a, WF_ISLANDS_KEEP);
     const WfGraph *graph = matched.graph;
     double all_y = 0, all_x = 0, index = 0, contrast = 0, weight = 0;

@@ -111,6 +111,11 @@ const WfTable *table_by_area(WfCall *call, const WfMatrix *data, const WfClasses
                              const WfMatrix *centres)
 {
     const WfTable *codes = wf_convert(call, classes, WF_TABLE);
+    for (const char *const *name = WF_NAMES("distance", "second", "second_distance"); *name; name++)
+        if (wf_table_find(codes, *name)) {
+            wf_fail(call, "a level cannot be called '%s', which is a result; rename it", *name);
+            return NULL;
+        }
     WfTable *table = wf_table_new(call, data->keys);
     for (size_t j = 0; j < classes->depth; j++)
         wf_table_add_from(table, codes, &codes->columns[j], NULL);

@@ -22,7 +22,7 @@ static bool run(WfCall *call, const void *args, void *results)
     if (!new_name && !new_code)
         return wf_fail(call, "the table of names needs a column 'name', or 'code' for new codes");
     WfClasses *named = wf_classes_new(call, a->classes->keys);
-    bool *used = WF_NEW(call, bool, a->names->rows);
+    const char **used_at = WF_NEW(call, const char *, a->names->rows);
     for (const WfLevel *level = a->classes->levels; level <= lowest_level(a->classes); level++) {
         const uint32_t *row =
             wf_keys_match(call, wf_keys_new(call, NULL, level->count, level->code), a->names->keys);
@@ -32,7 +32,12 @@ static bool run(WfCall *call, const void *args, void *results)
             name[c] = level->name_of[c];
             if (row[c] == WF_NO_ROW)
                 continue;
-            used[row[c]] = true;
+            if (used_at[row[c]])
+                return wf_fail(call,
+                               "'%s' is the code of both a %s and a %s, so its row of the names is "
+                               "not clear; give each level codes of its own, such as 1 and 1a",
+                               level->code[c], used_at[row[c]], level->name);
+            used_at[row[c]] = level->name;
             name[c] = new_name && new_name[row[c]] ? new_name[row[c]] : name[c];
             code[c] = new_code && new_code[row[c]] ? new_code[row[c]] : code[c];
         }
@@ -41,7 +46,7 @@ static bool run(WfCall *call, const void *args, void *results)
     }
     WfTexts unused = {0};
     for (size_t row = 0; row < a->names->rows; row++)
-        if (!used[row])
+        if (!used_at[row])
             wf_texts_add(call, &unused, a->names->keys->id[row]);
     if (unused.count)
         wf_note(call, "no class has the code in %s of the names: %s",

@@ -30,7 +30,7 @@ typedef struct {
     double **width;            /* by level and area */
 } Job;
 
-static void place_areas(Job *job)
+static bool place_areas(Job *job)
 {
     const WfClasses *classes = job->classes;
     size_t n = job->data->rows, width = job->data->width;
@@ -49,11 +49,14 @@ static void place_areas(Job *job)
         for (size_t j = 0; j < width; j++)
             job->centred[p * width + j] = x[j] - mean[j];
         job->squared[p] = wf_squared_distance(x, mean, width);
+        if (!isfinite(4 * job->squared[p]))
+            return wf_fail(job->call, "the values are too large to square; standardise them first");
         bool same = p + 1 < n;
         for (const WfLevel *l = classes->levels; same && l <= lowest_level(classes); l++)
             same = l->of[job->row[p]] == l->of[job->row[p + 1]];
         job->run_end[p] = same ? job->run_end[p + 1] : (uint32_t)p + 1;
     }
+    return true;
 }
 
 /* Turns -2 times the dot products of place p with those from `first` into distances. */
@@ -158,7 +161,8 @@ static bool run(WfCall *call, const void *args, void *results)
                .first = WF_NEW(call, size_t, classes->depth),
                .size = WF_NEW(call, const double *, classes->depth),
                .width = WF_NEW(call, double *, classes->depth)};
-    place_areas(&job);
+    if (!place_areas(&job))
+        return false;
     WfTable *areas = wf_table_new(call, data->keys), *by_class = table_by_class(call, classes, 1);
     for (size_t l = 0; l < classes->depth; l++) {
         job.first[l] = job.count;

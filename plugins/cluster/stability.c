@@ -44,6 +44,9 @@ static bool run(WfCall *call, const void *args, void *results)
         const double *overlap = wf_table_find(matches, "jaccard")->numbers;
         for (size_t c = 0; c < top->count; c++)
             jaccard[c] += overlap[wf_texts_find(codes, top->code[c])] / (double)reruns->rows;
+        wf_release(call, compared);
+        wf_release(call, again);
+        wf_release(call, solution.label);
         wf_progress(call, (double)(r + 1) / (double)reruns->rows);
     }
     WfMoments agreement = wf_moments(rand, reruns->rows);

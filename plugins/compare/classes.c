@@ -228,6 +228,8 @@ static bool run(WfCall *call, const void *args, void *results)
     size_t depth = left.count = wf_min(left.count, right.count);
     Comparison *all = WF_NEW(call, Comparison, depth);
     for (size_t l = 0; l < depth; l++) {
+        if (wf_texts_find(left, left.item[l]) != (ptrdiff_t)l)
+            return wf_fail(call, "the column '%s' of a is listed twice", left.item[l]);
         all[l] = (Comparison){left.item[l],
                               {level_of(call, a->a, of_a, left.item[l], areas)},
                               {level_of(call, a->b, of_b, right.item[l], areas)}};

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "ground.h"
 
 enum { BATCH = 512, LANES = 8, PLACES_AT_ONCE = 64 };
@@ -134,9 +136,13 @@ static bool run(WfCall *call, const void *args, void *results)
     size_t n = a->points->rows;
     if (a->at && a->at->geographic != a->points->geographic)
         return wf_fail(call, "of the data and the places, one is in degrees and the other is not");
+    if (a->at && !a->at->geographic && a->at->crs && a->points->crs &&
+        strcmp(a->at->crs, a->points->crs) != 0)
+        return wf_fail(call, "the data and the places are in different coordinate systems; project "
+                             "one, or if they are really the same, give read.shapes one crs for both");
     if (n < 2)
         return wf_fail(call, "interpolation needs at least 2 points");
-    Job job = {call, a, .value = wf_table_numbers(call, a->points->attributes, a->variable)};
+    Job job = {call, a, .value = values_at(call, a->points, a->variable)};
     job.distance = job.value ? ground_distance(call, a->points) : NULL;
     const WfDistance *places = job.distance && a->at ? ground_distance(call, a->at) : job.distance;
     if (!places)

@@ -188,7 +188,7 @@ static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
     size_t n = a->points->rows;
-    const double *value = wf_table_numbers(call, a->points->attributes, a->variable);
+    const double *value = values_at(call, a->points, a->variable);
     const WfDistance *distance = value ? ground_distance(call, a->points) : NULL;
     if (!distance)
         return false;

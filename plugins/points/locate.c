@@ -1,11 +1,13 @@
 #include "points.h"
 
 #include <ctype.h>
+#include <string.h>
 #include <strings.h>
 
 enum { AUTO, PLANE, DEGREES };
 enum { STOP, DROP };
 enum { IDS_NAMED = 10 };
+static const double FARTHEST = 1e50;
 
 typedef struct {
     const WfTable *data;
@@ -150,6 +152,10 @@ static bool settle_system(WfCall *call, const Args *a, WfShapes *points)
                              "taken as a plane; give projected coordinates, or use degrees "
                              "throughout");
     points->geographic |= a->system == DEGREES || (a->like && a->like->geographic);
+    for (size_t i = 0; i < points->rows; i++)
+        if (!(fabs(points->points[i].x) + fabs(points->points[i].y) <= FARTHEST))
+            return wf_fail(call, "'%s' is at %g, %g, which is too far out to measure distances to",
+                           points->keys->id[i], points->points[i].x, points->points[i].y);
     if (!points->geographic)
         return a->system == PLANE || a->like || points->crs || settle_on_plane(call, points);
     for (size_t i = 0; i < points->rows; i++)
@@ -177,9 +183,11 @@ static bool run(WfCall *call, const void *args, void *results)
 
 static bool check(WfCall *call, const void *args)
 {
-    size_t count = ((const Args *)args)->coordinates.count;
-    return count == 0 || count == 2 ||
-           wf_fail(call, "coordinates takes two columns, such as x,y or lon,lat, not %zu", count);
+    WfTexts names = ((const Args *)args)->coordinates;
+    if (names.count == 2 && strcmp(names.item[0], names.item[1]) == 0)
+        return wf_fail(call, "both coordinates are '%s'; name two columns", names.item[0]);
+    return names.count == 0 || names.count == 2 ||
+           wf_fail(call, "coordinates takes two columns, such as x,y or lon,lat, not %zu", names.count);
 }
 
 const WfOp points_locate = {

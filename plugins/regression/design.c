@@ -28,6 +28,16 @@ double corrected_aic(double n, double rss, double parameters)
     return left > 0 ? n * log(2 * M_PI * rss / n) + n * (n + parameters) / left : INFINITY;
 }
 
+/* The standard deviation, or NaN after wf_fail. */
+static double spread_of(WfCall *call, const double *x, size_t n, const char *name)
+{
+    WfMoments moments = wf_moments(x, n);
+    if (fmax(-moments.min, moments.max) <= 1e50)
+        return moments.sd;
+    wf_fail(call, "'%s' is too large for sums of squares; rescale it", name);
+    return NAN;
+}
+
 bool design_of(WfCall *call, const WfTable *data, const char *y, WfTexts x, Design *design)
 {
     const double *response = wf_table_numbers(call, data, y);
@@ -48,7 +58,8 @@ bool design_of(WfCall *call, const WfTable *data, const char *y, WfTexts x, Desi
     if (n <= p)
         return wf_fail(call, "%s need more than %s", wf_counted(call, p, "coefficient"),
                        wf_counted(call, n, "area"));
-    if (wf_moments(response, n).sd == 0)
+    double y_length = spread_of(call, response, n, y) * sqrt((double)n);
+    if (y_length == 0)
         return wf_fail(call, "the response '%s' is constant, so there is nothing to explain", y);
     *design = (Design){data->keys,
                        n,
@@ -56,7 +67,7 @@ bool design_of(WfCall *call, const WfTable *data, const char *y, WfTexts x, Desi
                        WF_NEW(call, const char *, p),
                        WF_NEW(call, double, n *p),
                        memcpy(WF_NEW(call, double, n), response, n * sizeof *response),
-                       WF_NEW(call, double, p)};
+                       WF_NEW(call, double, p), y_length};
     design->name[0] = "intercept";
     for (size_t i = 0; i < n; i++)
         design->x[i] = 1;
@@ -65,7 +76,7 @@ bool design_of(WfCall *call, const WfTable *data, const char *y, WfTexts x, Desi
         const double *column = wf_table_numbers(call, chosen, name);
         if (!column)
             return false;
-        design->length[j] = wf_moments(column, n).sd * sqrt((double)n);
+        design->length[j] = spread_of(call, column, n, name) * sqrt((double)n);
         if (design->length[j] == 0)
             return wf_fail(
                 call,
@@ -75,7 +86,7 @@ bool design_of(WfCall *call, const WfTable *data, const char *y, WfTexts x, Desi
             return wf_fail(call, "a predictor cannot be called 'intercept'; rename it");
         memcpy(design->x + j * n, column, n * sizeof *column);
     }
-    return true;
+    return !wf_failed(call);
 }
 
 /* Column j is a combination of those before it, whose coefficients R gives. */
@@ -107,7 +118,7 @@ bool factorise(WfCall *call, const Design *design, const char *absorber, double 
     for (size_t j = 0; j < p; j++) {
         for (size_t k = 0; k <= j; k++)
             (*r)[k * p + j] = (*q)[j * n + k];
-        if (fabs((*r)[j * p + j]) <= 1e-7 * design->length[j])
+        if (fabs((*r)[j * p + j]) <= NOTHING_LEFT * design->length[j])
             return name_collinear(call, design, *r, j, absorber);
     }
     return LAPACKE_dorgqr(LAPACK_COL_MAJOR, (int)n, (int)p, (int)p, *q, (int)n, scales) == 0 ||

@@ -5,6 +5,9 @@
 
 enum { MOST_PREDICTORS = 500 };
 
+/* A column is explained by others if they leave only this share of its length. */
+static const double NOTHING_LEFT = 1e-7;
+
 /* The first column is the intercept, until fixed effects absorb it. */
 typedef struct {
     const WfKeys *keys;
@@ -12,6 +15,7 @@ typedef struct {
     const char **name;
     double *x, *y;  /* x by column: n values, then the next n */
     double *length; /* of each column about its mean, as it was read */
+    double y_length;
 } Design;
 
 bool design_of(WfCall *call, const WfTable *data, const char *y, WfTexts x, Design *design);

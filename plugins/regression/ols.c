@@ -50,6 +50,8 @@ static bool solve(WfCall *call, const Args *a, Fit *fit)
     const char *absorber =
         fit->absorbed ? wf_format(call, "the fixed effects of %s", wf_list(call, a->effects, 9))
                       : NULL;
+    if (absorber && sqrt(dot(fit->design.y, fit->design.y, n)) <= NOTHING_LEFT * fit->design.y_length)
+        return wf_fail(call, "%s leave nothing of '%s' to explain; use coarser ones, or none", absorber, a->y);
     if (!factorise(call, &fit->design, absorber, &fit->q, &fit->r_inverse))
         return false;
     LAPACKE_dtrtri(LAPACK_ROW_MAJOR, 'U', 'N', (int)p, fit->r_inverse, (int)p);
@@ -149,7 +151,8 @@ static bool run(WfCall *call, const void *args, void *results)
     size_t rows = fit.design.n;
     for (size_t i = 0; i < rows; i++)
         fitted[i] = y[i] - fit.residual[i];
-    double n = (double)rows, unexplained = fit.rss / n / pow(wf_moments(y, rows).sd, 2);
+    double n = (double)rows, unexplained = fit.rss / pow(fit.design.y_length, 2);
+    double aicc = corrected_aic(n, fit.rss, n - fit.freedom);
     wf_finding(call, "Least squares explains %.1f%% of the variance of %s.",
                100 * (1 - unexplained), a->y);
     ResidualTest moran = {0};
@@ -164,7 +167,7 @@ static bool run(WfCall *call, const void *args, void *results)
         {"adjusted_r_squared", 1 - unexplained * (n - 1) / fit.freedom},
         {"within_r_squared", 1 - fit.rss / n / pow(wf_moments(fit.design.y, rows).sd, 2)},
         {"sigma", sqrt(fit.rss / fit.freedom)},
-        {"aicc", corrected_aic(n, fit.rss, n - fit.freedom)},
+        {"aicc", isfinite(aicc) ? aicc : NAN},
         {a->graph ? "moran_i" : NULL, moran.i},
         {"moran_expected", moran.expected},
         {"moran_z", moran.z},
@@ -177,7 +180,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp regression_ols = {
     .name = "regression.ols",
-    .revision = 1,
+    .revision = 2,
     .summary = "Least squares, with fixed effects, robust or clustered errors, and a test of the "
                "residuals for spatial pattern.",
     .details = "Robust errors are HC1. Clustered errors are CR1, with one degree of freedom fewer "
