@@ -16,7 +16,8 @@ static bool check_nested(WfCall *call, const WfClasses *classes, const WfLevel *
         if (level->of[i] == WF_NO_CLASS)
             continue;
         if (level[-1].of[i] == WF_NO_CLASS)
-            return wf_fail(call, "area '%s' has a %s but no %s; fill that in, or leave the area out",
+            return wf_fail(call,
+                           "area '%s' has a %s but no %s; fill that in, or leave the area out",
                            classes->keys->id[i], level->name, level[-1].name);
         if (parent[level->of[i]] != level[-1].of[i])
             return wf_fail(call,

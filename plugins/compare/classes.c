@@ -1,8 +1,9 @@
 #include <string.h>
 
 #include "agreement.h"
+#include "areas.h"
 
-enum { STOP, DROP, IDS_NAMED = 10, WIDEST_GRID = 100 };
+enum { STOP, DROP, WIDEST_GRID = 100 };
 
 typedef struct {
     const WfValue *a, *b;
@@ -139,29 +140,6 @@ static WfTable *moved_table(WfCall *call, const WfKeys *keys, const Comparison *
     return table;
 }
 
-/* The areas of a that b has too. */
-static const WfKeys *common_areas(WfCall *call, const WfKeys *a, const WfKeys *b, int unmatched)
-{
-    const uint32_t *match =
-        unmatched == STOP ? wf_keys_require(call, a, b, "b") : wf_keys_match(call, a, b);
-    if (!match)
-        return NULL;
-    WfTexts lost = wf_keys_unmatched(call, a, match);
-    if (lost.count)
-        wf_note(call, "left out %s with no match in b: %s", wf_counted(call, lost.count, "area"),
-                wf_list(call, lost, IDS_NAMED));
-    uint32_t *rows = WF_NEW(call, uint32_t, a->count), count = 0;
-    for (uint32_t i = 0; i < a->count; i++)
-        if (match[i] != WF_NO_ROW)
-            rows[count++] = i;
-    if (count == 0)
-        wf_fail(call, "a and b have no area in common");
-    else if (count < b->count)
-        wf_note(call, "left out %s of b with no match in a",
-                wf_counted(call, b->count - count, "area"));
-    return count ? wf_keys_subset(call, a, count, rows) : NULL;
-}
-
 /* What wf_classes_add_codes would make of a level's codes, without looking each one up. */
 static const WfLevel *renumbered(WfCall *call, const WfLevel *from, const uint32_t *row,
                                  const WfKeys *areas)
@@ -217,8 +195,9 @@ static bool run(WfCall *call, const void *args, void *results)
     for (size_t l = 0; l < left.count; l++)
         same_names &= wf_table_find(of_b, left.item[l]) != NULL;
     right = same_names ? left : class_columns(call, of_b, right, "b");
-    const WfKeys *areas =
-        wf_failed(call) ? NULL : common_areas(call, of_a->keys, of_b->keys, a->unmatched);
+    if (a->unmatched == STOP)
+        wf_keys_require(call, of_a->keys, of_b->keys, "b");
+    const WfKeys *areas = wf_failed(call) ? NULL : common_areas(call, of_a->keys, of_b->keys, 1);
     if (!areas)
         return false;
     if (left.count != right.count)

@@ -2,9 +2,10 @@
 #include <lapacke.h>
 #include <string.h>
 
+#include "areas.h"
 #include "matching.h"
 
-enum { IDS_NAMED = 5, MOST_VECTORS = 200 };
+enum { MOST_VECTORS = 200 };
 
 typedef struct {
     const WfTable *a, *b;
@@ -52,28 +53,6 @@ static void take_side(WfCall *call, Side *side, const WfKeys *areas)
         double length = cblas_dnrm2((int)n, q, 1);
         cblas_dscal((int)n, length > 1e-8 * sqrt((double)n) ? 1 / length : 0, q, 1);
     }
-}
-
-static const WfKeys *common_areas(WfCall *call, const WfKeys *a, const WfKeys *b)
-{
-    const uint32_t *in_b = wf_keys_match(call, a, b);
-    uint32_t *rows = WF_NEW(call, uint32_t, a->count), count = 0;
-    for (uint32_t i = 0; i < a->count; i++)
-        if (in_b[i] != WF_NO_ROW)
-            rows[count++] = i;
-    WfTexts only[] = {wf_keys_unmatched(call, a, in_b),
-                      wf_keys_unmatched(call, b, wf_keys_match(call, b, a))};
-    if (count < 3) {
-        wf_fail(call, "the two have %s in common, which is too few to compare",
-                wf_counted(call, count, "area"));
-        return NULL;
-    }
-    for (int s = 0; s < 2; s++)
-        if (only[s].count)
-            wf_note(call, "the areas differ: left out %s that only the %s has: %s",
-                    wf_counted(call, only[s].count, "area"), s ? "second" : "first",
-                    wf_list(call, only[s], IDS_NAMED));
-    return wf_keys_subset(call, a, count, rows);
 }
 
 /* For each j, the largest principal angle in degrees between the spaces of the first j + 1 vectors.
@@ -154,7 +133,7 @@ static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *given = args;
     Side a = {vectors_in(call, given->a)}, b = {vectors_in(call, given->b)};
-    const WfKeys *areas = a.all && b.all ? common_areas(call, a.all->keys, b.all->keys) : NULL;
+    const WfKeys *areas = a.all && b.all ? common_areas(call, a.all->keys, b.all->keys, 3) : NULL;
     if (!areas)
         return false;
     take_side(call, &a, areas);

@@ -138,8 +138,9 @@ static bool run(WfCall *call, const void *args, void *results)
         return wf_fail(call, "of the data and the places, one is in degrees and the other is not");
     if (a->at && !a->at->geographic && a->at->crs && a->points->crs &&
         strcmp(a->at->crs, a->points->crs) != 0)
-        return wf_fail(call, "the data and the places are in different coordinate systems; project "
-                             "one, or if they are really the same, give read.shapes one crs for both");
+        return wf_fail(call,
+                       "the data and the places are in different coordinate systems; project "
+                       "one, or if they are really the same, give read.shapes one crs for both");
     if (n < 2)
         return wf_fail(call, "interpolation needs at least 2 points");
     Job job = {call, a, .value = values_at(call, a->points, a->variable)};

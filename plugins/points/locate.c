@@ -187,7 +187,8 @@ static bool check(WfCall *call, const void *args)
     if (names.count == 2 && strcmp(names.item[0], names.item[1]) == 0)
         return wf_fail(call, "both coordinates are '%s'; name two columns", names.item[0]);
     return names.count == 0 || names.count == 2 ||
-           wf_fail(call, "coordinates takes two columns, such as x,y or lon,lat, not %zu", names.count);
+           wf_fail(call, "coordinates takes two columns, such as x,y or lon,lat, not %zu",
+                   names.count);
 }
 
 const WfOp points_locate = {

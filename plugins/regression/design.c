@@ -67,7 +67,8 @@ bool design_of(WfCall *call, const WfTable *data, const char *y, WfTexts x, Desi
                        WF_NEW(call, const char *, p),
                        WF_NEW(call, double, n *p),
                        memcpy(WF_NEW(call, double, n), response, n * sizeof *response),
-                       WF_NEW(call, double, p), y_length};
+                       WF_NEW(call, double, p),
+                       y_length};
     design->name[0] = "intercept";
     for (size_t i = 0; i < n; i++)
         design->x[i] = 1;

@@ -50,8 +50,10 @@ static bool solve(WfCall *call, const Args *a, Fit *fit)
     const char *absorber =
         fit->absorbed ? wf_format(call, "the fixed effects of %s", wf_list(call, a->effects, 9))
                       : NULL;
-    if (absorber && sqrt(dot(fit->design.y, fit->design.y, n)) <= NOTHING_LEFT * fit->design.y_length)
-        return wf_fail(call, "%s leave nothing of '%s' to explain; use coarser ones, or none", absorber, a->y);
+    if (absorber &&
+        sqrt(dot(fit->design.y, fit->design.y, n)) <= NOTHING_LEFT * fit->design.y_length)
+        return wf_fail(call, "%s leave nothing of '%s' to explain; use coarser ones, or none",
+                       absorber, a->y);
     if (!factorise(call, &fit->design, absorber, &fit->q, &fit->r_inverse))
         return false;
     LAPACKE_dtrtri(LAPACK_ROW_MAJOR, 'U', 'N', (int)p, fit->r_inverse, (int)p);

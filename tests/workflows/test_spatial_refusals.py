@@ -68,7 +68,9 @@ def test_one_column_cannot_be_both_coordinates(wardflow):
 
 def test_a_name_is_not_given_to_classes_of_two_levels(wardflow):
     wardflow.write("n.csv", "class,name\n1,Suburbs\n")
-    steps = "n: {use: read.table, path: n.csv, id: class}\ns: {use: classes.name, classes: c, names: n}"
+    steps = (
+        "n: {use: read.table, path: n.csv, id: class}\ns: {use: classes.name, classes: c, names: n}"
+    )
     assert "both a top and a low" in run(wardflow, classes("top, low") + steps).stderr
 
 
