@@ -44,7 +44,8 @@ static void mark_used(const Given *given)
         *given->used = true;
 }
 
-/* Reports the keys that `used` lacks, or drops them if they were written for another `use`. */
+/* Reports the keys that `used` lacks, or drops them if they were written for another `use`: the
+ * file's, or another variant's. */
 static bool keep_known_keys(Loader *loader, const char *subject, const char *used, WfTexts known,
                             Givens *keys)
 {
@@ -58,7 +59,7 @@ static bool keep_known_keys(Loader *loader, const char *subject, const char *use
         if (wf_key_is_reserved(key.name) || wf_texts_find(known, key.name) >= 0 ||
             wf_texts_find(known, wf_format(problems, "%s.", head)) >= 0) {
             keys->item[kept++] = key;
-        } else if (swapped && !key.replaces) {
+        } else if (swapped && (!key.replaces || (key.used && loader->shelf->variants > 1))) {
             wf_texts_add(problems, &loader->workflow->notes,
                          wf_format(problems, "%s: dropped '%s', which %s does not take", subject,
                                    key.name, used));

@@ -75,6 +75,8 @@ static void evaluate_parameter(Evaluation *e, Scope *scope, const WfNode *at, co
         evaluate_given(e, given, hops);
     if (e->result.count == before && declared->fallback)
         evaluate(e, scope, declared->fallback, hops + 1);
+    if (e->result.count > before && declared->field.type & (WF_TEXT | WF_TEXTS | WF_FILES))
+        e->result.is_text = true;
     if (e->result.count == before && !e->result.missing)
         e->result.missing = wf_format(problems, "%s%s", scope->prefix, name);
 }
@@ -91,8 +93,11 @@ static void evaluate(Evaluation *e, Scope *scope, const WfNode *node, int hops)
     } else if (hops > MOST_HOPS || ++e->visits > MOST_ITEMS) {
         reject(e, node, "this value refers to itself, or has more than 100,000 items");
     } else if (first && first->kind == WF_NODE_LIST) {
-        for (size_t i = 0, before = result->count; i < first->count && result->count == before; i++)
+        const char *missing = result->missing;
+        for (size_t i = 0, before = result->count; i < first->count && result->count == before; i++) {
+            result->missing = missing; /* the last choice is the usual one to ask for */
             evaluate(e, scope, first->item[i], hops + 1);
+        }
     } else if (node->kind == WF_NODE_MAP) {
         reject(e, node, "expected a value or a list here, not a map");
     } else if (node->kind == WF_NODE_LIST) {
@@ -183,7 +188,7 @@ bool wf_bind_parameter(Loader *loader, const char *subject, const WfNode *at, co
     return !problem;
 }
 
-static Evaluated value_of(Scope *scope, const WfNode *name, bool effective)
+Evaluated wf_parameter_value(Scope *scope, const WfNode *name, bool effective)
 {
     const char *reference = wf_format(scope->loader->problems, "$%s", name->text);
     Given given = {.value = wf_node_text(scope->loader->problems, name, reference), .scope = scope};
@@ -199,7 +204,7 @@ void wf_check_parameters(Scope *scope)
             return;
         if (!(declared->field.type & (WF_NUMBER | WF_INTEGER | WF_FLAG)))
             continue;
-        Evaluated value = value_of(scope, declared->name, false);
+        Evaluated value = wf_parameter_value(scope, declared->name, false);
         WfTexts items = {0};
         to_items(problems, &declared->field, &value, &items);
         const char *problem =
@@ -207,44 +212,4 @@ void wf_check_parameters(Scope *scope)
         if (problem)
             wf_problem(problems, value.item[0], "'%s' %s", declared->field.name, problem);
     }
-}
-
-static bool is_on(Evaluated value)
-{
-    static const WfField flag = {.type = WF_FLAG};
-    if (value.count != 1)
-        return value.count > 0;
-    g_autoptr(WfOwner) scratch = wf_owner_new();
-    bool on = true;
-    return wf_field_parse(scratch, &flag, (WfTexts){1, (const char **)&value.item[0]->text}, &on) ||
-           on;
-}
-
-/* $name holds if the parameter is given and not false; {name: value} if it has that value, or any
- * of a list of values; a list holds if all of its items do. */
-bool wf_condition_holds(Loader *loader, const Given *when)
-{
-    const WfNode *node = when->value;
-    bool holds = true;
-    if (node->kind == WF_NODE_TEXT || wf_node_get(node, "first") || !when->scope) {
-        bool literal = node->text && node->text[0] != '$' && strcmp(node->text, "true") != 0 &&
-                       strcmp(node->text, "false") != 0;
-        if (literal)
-            wf_problem(loader->problems, node, "'when' takes a parameter, such as $%s", node->text);
-        return is_on(wf_evaluate(loader, when, true));
-    }
-    for (size_t i = 0; i < node->count; i++) {
-        Given part = {.value = node->item[i], .scope = when->scope};
-        if (node->kind == WF_NODE_LIST) {
-            holds &= part.value->kind != WF_NODE_LIST && wf_condition_holds(loader, &part);
-            continue;
-        }
-        Evaluated actual = value_of(when->scope, node->key[i], true);
-        Evaluated allowed = wf_evaluate(loader, &part, true);
-        bool matches = actual.count == 0 && allowed.count == 0;
-        for (size_t a = 0; actual.count == 1 && a < allowed.count; a++)
-            matches |= strcmp(actual.item[0]->text, allowed.item[a]->text) == 0;
-        holds &= matches;
-    }
-    return holds;
 }

@@ -63,16 +63,21 @@ typedef struct {
     const WfNode **item; /* text */
     bool listed;         /* written as a list, so not to be split at commas */
     const char *missing; /* a parameter that had no value, as --set would name it */
+    bool is_text; /* a parameter declares it so */
     bool broken;
 } Evaluated;
 
 /* Replaces $parameters. With `effective`, the overrides that it meets count as used. */
 Evaluated wf_evaluate(Loader *loader, const Given *given, bool effective);
 
+Evaluated wf_parameter_value(Scope *scope, const WfNode *name, bool effective);
+
 /* Sets a parameter's binding. False after a problem. */
 bool wf_bind_parameter(Loader *loader, const char *subject, const WfNode *at, const Given *given,
                        WfBinding *binding, bool effective);
 void wf_check_parameters(Scope *scope);
+
+/* conditions.c */
 bool wf_condition_holds(Loader *loader, const Given *when);
 
 /* wiring.c: ports */

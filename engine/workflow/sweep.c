@@ -102,6 +102,17 @@ static const char *folder_for(const void *owner, const char *name, size_t number
     return wf_text(owner, folder->str);
 }
 
+/* In a sweep, it is enough that one variant uses an override. */
+static void check_effects(const WfShelf *shelf, const WfVariant *variants)
+{
+    for (const WfVariant *v = variants; v < variants + shelf->variants; v++)
+        for (size_t i = 0; i < v->overrides.count; i++)
+            if (!g_hash_table_contains(shelf->effective, v->overrides.item[i].value))
+                wf_problem(shelf->problems, v->overrides.item[i].value,
+                           "'%s' would have no effect: what it is meant for is left out of %s, or is set another way",
+                           v->overrides.item[i].name, v->name ? "every variant" : "this run");
+}
+
 const WfVariant *wf_variants_load(WfProblems *problems, const WfDocument *document,
                                   const WfLoading *loading, WfOverrides sweeps, size_t *count)
 {
@@ -135,6 +146,8 @@ const WfVariant *wf_variants_load(WfProblems *problems, const WfDocument *docume
         if (!loading->only || loading->only == v + 1)
             variant->workflow = wf_workflow_load(shelf, document, &own);
     }
+    if (!problems->count && !loading->only)
+        check_effects(shelf, variants);
     *count = problems->count ? 0 : total;
     return variants;
 }

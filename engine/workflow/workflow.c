@@ -1,4 +1,4 @@
-/* Loads a document with the user's overrides, and makes sure that each had an effect. */
+/* Loads a document with the user's overrides, and sees which have an effect. */
 #include <string.h>
 
 #include "registry/field.h"
@@ -64,7 +64,8 @@ WfShelf *wf_shelf_new(WfProblems *problems, size_t variants)
 {
     WfShelf *shelf = WF_NEW(problems, WfShelf, 1);
     *shelf = (WfShelf){problems, g_hash_table_new(g_str_hash, g_str_equal),
-                       g_string_chunk_new(CHUNK), MOST_VALUES + MORE_FOR_EACH_VARIANT * variants};
+                       g_string_chunk_new(CHUNK), MOST_VALUES + MORE_FOR_EACH_VARIANT * variants, variants, g_hash_table_new(NULL, NULL)};
+    wf_defer(shelf, (void (*)(void *))g_hash_table_unref, shelf->effective);
     wf_defer(shelf, (void (*)(void *))g_hash_table_unref, shelf->files);
     wf_defer(shelf, (void (*)(void *))g_string_chunk_free, shelf->texts);
     return shelf;
@@ -112,12 +113,8 @@ const WfWorkflow *wf_workflow_load(WfShelf *shelf, const WfDocument *document,
     wf_add_report(&top);
     mark_leaves(&top);
 
-    bool otherwise_sound = shelf->problems->count == 0;
-    for (size_t i = 0; otherwise_sound && i < top.given.count; i++)
-        if (!*top.given.item[i].used)
-            wf_problem(problems, top.given.item[i].value,
-                       "'%s' would have no effect: what it is meant for is left out of this run, "
-                       "or is set another way",
-                       top.given.item[i].name);
+    for (size_t i = 0; i < loading->overrides.count; i++)
+        if (used[i])
+            g_hash_table_add(shelf->effective, (void *)loading->overrides.item[i].value);
     return shelf->problems->count ? NULL : wf_workflow_compact(shelf, workflow);
 }

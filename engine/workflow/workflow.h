@@ -72,6 +72,8 @@ typedef struct {
     GHashTable *files; /* inner workflows and scripts, each read once */
     GStringChunk *texts;
     size_t allowance; /* of values still to expand */
+    size_t variants;
+    GHashTable *effective; /* the values of the overrides that some variant has used */
 } WfShelf;
 
 WfShelf *wf_shelf_new(WfProblems *problems, size_t variants);

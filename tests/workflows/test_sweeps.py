@@ -70,12 +70,27 @@ def test_a_later_sweep_clears_the_variants_of_an_earlier_one(wardflow, city):
     ]
 
 
+KERNELS = "--sweep=similarity.use=kernel.constant,kernel.gaussian"
+
+
+def test_a_setting_may_serve_only_some_variants(wardflow, city):
+    sweep = wardflow.run("diffusion-map", KERNELS, data=city / "census.csv", similarity__bandwidth=8)
+    steps = sweep.record("similarity.use=kernel.gaussian")["steps"]
+    assert [s["params"]["bandwidth"] for s in steps if s["name"] == "similarity"] == [["8"]]
+    assert "dropped 'bandwidth', which kernel.constant does not take" in sweep.stderr
+    methods = "--sweep=method=dbscan,hdbscan"
+    sweep = wardflow.run("density-clusters", methods, data=city / "areas.csv", coordinates="x,y", eps=400)
+    assert sweep.table("comparison.csv")["status"] == ["done", "done"]
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         (["--sweep=k=5,0"], "at least 1"),
         (["--sweep=kk=5,6"], "did you mean"),
         (["--sweep=k=5,6", "--set=k=7"], "both set and swept"),
+        (["--sweep=k=5,6", "--set=boundaries_id=area"], "no effect"),
+        ([KERNELS, "--set=similarity.power=2", "--set=similarity.bandwidth=8"], "no effect"),
         (
             [f"--sweep={name}=" + ",".join(map(str, range(1, 99))) for name in ("k", "dimensions")],
             "at most 2,000",

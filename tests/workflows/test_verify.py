@@ -174,3 +174,17 @@ def test_a_record_cannot_make_a_run_remove_files_elsewhere(wardflow, run):
     (done.out / "run.json").write_text(json.dumps(record))
     wardflow("run", "diffusion-map", "--set=data=data/census.csv", "--out", done.out, status=2)
     assert victim.exists()
+
+
+def test_a_record_does_not_name_the_folders_of_the_run_that_filled_the_cache(wardflow, city, run):
+    run()
+    again = wardflow.run("diffusion-map", data=city / "census.csv")
+    census = again.record()["steps"][0]
+    assert census["cached"] and census["notes"] == ["census.csv: took 'area' as the id"]
+
+
+def test_verify_speaks_of_the_pack_and_refuses_an_input_that_the_run_lacks(wardflow, run):
+    wardflow("pack", run().out, "--with-data", "--out=study.zip")
+    assert wardflow("verify", "study.zip").stdout.startswith("study.zip is verified")
+    refused = wardflow("verify", "study.zip", "--set=data=data/census.csv", status=1)
+    assert "no input 'data'; it has census_path" in refused.stderr

@@ -215,3 +215,40 @@ def test_two_maps_of_one_table_say_once_what_they_left_grey(wardflow, city):
     settings = {"data": "fewer.csv", "boundaries": city / "boundaries.geojson", "dimensions": 1}
     for _ in ("cold", "cached"):
         assert wardflow.run("diffusion-map", **settings).stderr.count("3 areas") == 1
+
+
+def conditional(wardflow, declaration, when, **options):
+    lines = ["wardflow: 1", f"params: {{p: {declaration}}}", "steps:"]
+    lines += ["  t: {use: read.table, path: t.csv}", f"outputs: {{t.csv: {{from: t, when: {when}}}}}"]
+    wardflow.write_table("t.csv", [1, 2])
+    wardflow.write("w.yaml", "\n".join(lines))
+    return wardflow.run("w.yaml", **options)
+
+
+@pytest.mark.parametrize(
+    ("declaration", "when", "value", "holds"),
+    [
+        ("{type: text}", "$p", "NO", True),
+        ("{type: list}", "{first: [$p]}", "off", True),
+        ("{type: flag}", "$p", "no", False),
+        ("true", "$p", "false", False),
+        ("{type: flag}", "{p: true}", "yes", True),
+        ("{type: flag}", "{p: true}", "no", False),
+        ("{type: number}", "{p: [5, 10]}", "1e1", True),
+        ("{type: text}", "{p: 10}", "1e1", False),
+        ("{choices: [a, b]}", "{p: a}", "b", False),
+    ],
+)
+def test_a_condition_reads_a_parameter_by_its_type(wardflow, declaration, when, value, holds):
+    assert (conditional(wardflow, declaration, when, p=value).out / "t.csv").exists() == holds
+
+
+@pytest.mark.parametrize(
+    ("when", "message"), [("{p: queem}", "did you mean 'queen'"), ("[[$p]]", "list within a list")]
+)
+def test_a_condition_that_could_never_hold_is_a_mistake(wardflow, when, message):
+    assert message in conditional(wardflow, "{choices: [queen, rook]}", when, status=2).stderr
+
+
+def test_of_several_choices_the_last_is_asked_for(wardflow, city):
+    assert "--set y=" in wardflow.run("segregation", data=city / "census.csv", status=2).stderr

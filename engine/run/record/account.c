@@ -68,6 +68,21 @@ static void add_subspaces(json_t *groups, const WfTable *vectors, const WfTable 
     }
 }
 
+/* The cache knows a file by its name and bytes, so what it repeats must not say where one lay. */
+static json_t *without_folders(const Node *node, WfTexts texts)
+{
+    json_t *lines = json_array();
+    for (size_t i = 0; i < texts.count; i++) {
+        g_autoptr(GString) line = g_string_new(texts.item[i]);
+        for (size_t f = 0; f < node->file_count; f++) {
+            g_autofree char *name = g_path_get_basename(node->files[f]->path);
+            g_string_replace(line, node->files[f]->path, name, 0);
+        }
+        json_array_append_new(lines, wf_json_text(line->str));
+    }
+    return lines;
+}
+
 json_t *wf_account_new(const Node *node, const WfJournal *journal, const WfResults *results,
                        const void *written)
 {
@@ -83,8 +98,8 @@ json_t *wf_account_new(const Node *node, const WfJournal *journal, const WfResul
             add_subspaces(subspaces, results->value[0], value);
     }
     return wf_json_own(node,
-                       json_pack("{so so so so so so*}", "notes", wf_json_texts(journal->notes),
-                                 "findings", wf_json_texts(journal->findings), "invoked",
+                       json_pack("{so so so so so so*}", "notes", without_folders(node, journal->notes),
+                                 "findings", without_folders(node, journal->findings), "invoked",
                                  wf_json_texts(journal->invoked), "results", made, "subspaces",
                                  subspaces, "table", describe_written(written)));
 }

@@ -14,6 +14,18 @@ static const char *moved_to(WfOverrides moved, const char *parameter)
     return NULL;
 }
 
+static bool names_inputs(WfCall *call, const json_t *inputs, WfOverrides moved)
+{
+    WfTexts known = {0};
+    for (size_t i = 0; i < json_array_size(inputs); i++)
+        if (!json_is_true(json_object_get(json_array_get(inputs, i), "companion")))
+            wf_texts_add(call, &known, wf_json_get(json_array_get(inputs, i), "parameter"));
+    for (size_t i = 0; i < moved.count; i++)
+        if (wf_texts_find(known, moved.item[i].name) < 0)
+            return wf_fail(call, "the run has no input '%s'; it has %s", moved.item[i].name, wf_list(call, known, 12));
+    return true;
+}
+
 static bool find_inputs(WfCall *call, WfProblems *problems, const char *folder,
                         const json_t *record, WfOverrides moved, WfOverrides *found)
 {
@@ -81,10 +93,10 @@ static bool same_build(const json_t *then, const json_t *now)
                   wf_json_get(json_object_get(now, "platform"), "blas_core")) == 0;
 }
 
-static void announce(WfCall *call, const char *folder, size_t identical, size_t close,
+static void announce(WfCall *call, const char *name, size_t identical, size_t close,
                      WfTexts pictures)
 {
-    printf("%s is verified", folder);
+    printf("%s is verified", name);
     if (pictures.count)
         printf(" but for %s, which another build draws differently", wf_list(call, pictures, 8));
     if (close)
@@ -94,8 +106,7 @@ static void announce(WfCall *call, const char *folder, size_t identical, size_t 
         printf(": %s, byte for byte.\n", wf_counted(call, identical, "output"));
 }
 
-static bool compare_results(WfCall *call, const char *folder, const json_t *then, const char *fresh,
-                            bool with_pictures)
+static bool compare_results(WfCall *call, const char *folder, const json_t *then, const char *fresh, const WfVerifying *how)
 {
     const json_t *now = wf_record_read(call, fresh), *outputs = json_object_get(then, "outputs");
     if (!now)
@@ -109,7 +120,7 @@ static bool compare_results(WfCall *call, const char *folder, const json_t *then
         const json_t *again = wf_record_find(now, "outputs", name);
         bool picture = json_is_true(json_object_get(again, "figure"));
         if (g_strv_contains(WF_NAMES(WF_REPORT_FILE, WF_PINNED_FILE), name) ||
-            (picture && !with_pictures))
+            (picture && !how->pictures))
             continue;
         if (!again)
             return wf_fail(call, "the pinned workflow does not write %s", name);
@@ -131,7 +142,7 @@ static bool compare_results(WfCall *call, const char *folder, const json_t *then
                            exact ? "" : ": ", exact ? "" : own->journal->failure);
         wf_release(call, own);
     }
-    announce(call, folder, identical, close, pictures);
+    announce(call, how->name, identical, close, pictures);
     return true;
 }
 
@@ -139,7 +150,7 @@ static bool rerun(WfCall *call, const char *folder, const json_t *record, const 
 {
     WfProblems *problems = WF_NEW(call, WfProblems, 1);
     WfLoading loading = {.report = true};
-    if (!find_inputs(call, problems, folder, record, how->moved, &loading.overrides))
+    if (!names_inputs(call, json_object_get(record, "inputs"), how->moved) || !find_inputs(call, problems, folder, record, how->moved, &loading.overrides))
         return false;
     const WfDocument *document =
         wf_document_open(problems, wf_format(call, "%s/" WF_PINNED_FILE, folder));
@@ -152,8 +163,8 @@ static bool rerun(WfCall *call, const char *folder, const json_t *record, const 
     const char *fresh = wf_temporary_folder(call);
     if (!fresh ||
         wf_run(variant, 1, &(WfRunOptions){.out = fresh, .no_cache = true, .quiet = true}))
-        return wf_fail(call, "the rerun of %s failed", folder);
-    return compare_results(call, folder, record, fresh, how->pictures);
+        return wf_fail(call, "the rerun of %s failed", how->name);
+    return compare_results(call, folder, record, fresh, how);
 }
 
 bool wf_verify(WfCall *call, const char *folder, const WfVerifying *how)
@@ -166,9 +177,11 @@ bool wf_verify(WfCall *call, const char *folder, const WfVerifying *how)
         const json_t *variant = json_array_get(variants, v);
         const char *inner = wf_format(call, "%s/%s", folder, wf_json_get(variant, "folder"));
         WfCall *own = wf_call_within(call, call);
+        WfVerifying part = *how;
+        part.name = wf_format(own, "%s/%s", how->name, wf_json_get(variant, "folder"));
         const json_t *theirs = *wf_json_get(variant, "failure") ? NULL : wf_record_read(own, inner);
         if (wf_failed(call) || (theirs && !(wf_record_check_outputs(own, theirs, inner) &&
-                                            rerun(own, inner, theirs, how))))
+                                            rerun(own, inner, theirs, &part))))
             return false;
         wf_release(call, own);
     }

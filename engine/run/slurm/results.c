@@ -64,13 +64,8 @@ static bool take_if_whole(Job *job, Course *course, const char *folder, const ch
     json_t *record = wf_record_read(wf_call_new(scratch), folder);
     if (strcmp(wf_json_get(json_object_get(record, "slurm"), "fingerprint"), fingerprint) != 0)
         return false;
-    const json_t *outputs = json_object_get(record, "outputs");
-    for (size_t i = 0; i < json_array_size(outputs); i++) {
-        const json_t *output = json_array_get(outputs, i);
-        const char *path = wf_format(scratch, "%s/%s", folder, wf_json_get(output, "name"));
-        if (g_strcmp0(wf_digest_file(scratch, path).sha256, wf_json_get(output, "sha256")) != 0)
-            return false;
-    }
+    if (!wf_record_check_outputs(wf_call_new(scratch), record, folder))
+        return false;
     course->record = wf_json_own(job, json_incref(record));
     course->folder = folder;
     return course->finished = true;
