@@ -34,3 +34,12 @@ foreach(family ${families})
   cmake_path(GET family PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+
+# The program loads every plugin in its folder, so one that is no longer built must go.
+file(GLOB built ${PROJECT_BINARY_DIR}/lib/wardflow/*.so)
+foreach(file ${built})
+  cmake_path(GET file STEM family)
+  if(NOT IS_SYMLINK ${file} AND NOT TARGET ${family}_plugin)
+    file(REMOVE ${file})
+  endif()
+endforeach()

@@ -36,7 +36,10 @@ static void print_field(const void *owner, const WfField *field, const char *fal
     if (fallback || needed)
         wf_texts_add(owner, &facts,
                      fallback ? wf_format(owner, "default %s", fallback) : "required");
-    const char *aside = facts.count == 2 ? wf_format(owner, " [%s; %s]", facts.item[0], facts.item[1]) : facts.count ? wf_format(owner, " [%s]", facts.item[0]) : "";
+    const char *aside = facts.count == 2
+                            ? wf_format(owner, " [%s; %s]", facts.item[0], facts.item[1])
+                        : facts.count ? wf_format(owner, " [%s]", facts.item[0])
+                                      : "";
     print_wrapped(wf_format(owner, "%s%s", field->help ? field->help : "", aside), INDENT,
                   printf("  %s", field->name));
 }

@@ -32,8 +32,9 @@ static int verify(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
         if (!folder || !extract_pack(call, arguments.item[0], folder))
             return report_failure(call);
     }
-    return wf_verify(call, folder, &(WfVerifying){arguments.item[0], moved, !no_pictures}) ? WF_EXIT_DONE
-                                                                        : report_failure(call);
+    return wf_verify(call, folder, &(WfVerifying){arguments.item[0], moved, !no_pictures})
+               ? WF_EXIT_DONE
+               : report_failure(call);
 }
 
 const Command verify_command = {"verify", "DIR|ZIP",

@@ -11,7 +11,8 @@ static bool is_on(const void *owner, Evaluated value)
     if (value.count != 1 || value.is_text)
         return value.count > 0;
     bool on = true;
-    return wf_field_parse(owner, &flag, (WfTexts){1, (const char **)&value.item[0]->text}, &on) || on;
+    return wf_field_parse(owner, &flag, (WfTexts){1, (const char **)&value.item[0]->text}, &on) ||
+           on;
 }
 
 /* As the parameter's type reads it, so that yes is true and 1e1 is 10. */
@@ -24,10 +25,13 @@ static const char *canonical(WfProblems *problems, const WfField *field, const W
         int whole;
         bool flag;
     } read = {0};
-    const char *problem = wf_field_parse(problems, field, (WfTexts){1, (const char **)&node->text}, &read);
+    const char *problem =
+        wf_field_parse(problems, field, (WfTexts){1, (const char **)&node->text}, &read);
     if (problem)
         wf_problem(problems, node, "'%s' %s", field->name, problem);
-    return wf_number_text(problems, field->type == WF_NUMBER ? read.number : field->type == WF_FLAG ? read.flag : read.whole);
+    return wf_number_text(problems, field->type == WF_NUMBER ? read.number
+                                    : field->type == WF_FLAG ? read.flag
+                                                             : read.whole);
 }
 
 static bool has_value(Loader *loader, const WfNode *name, const Given *values)
@@ -38,7 +42,8 @@ static bool has_value(Loader *loader, const WfNode *name, const Given *values)
     bool matches = actual.count == 0 && allowed.count == 0;
     for (size_t a = 0; declared && a < allowed.count; a++) {
         const char *text = canonical(loader->problems, &declared->field, allowed.item[a]);
-        matches |= actual.count == 1 && strcmp(canonical(loader->problems, &declared->field, actual.item[0]), text) == 0;
+        matches |= actual.count == 1 &&
+                   strcmp(canonical(loader->problems, &declared->field, actual.item[0]), text) == 0;
     }
     return matches;
 }
@@ -49,7 +54,8 @@ bool wf_condition_holds(Loader *loader, const Given *when)
 {
     const WfNode *node = when->value;
     if (node->kind == WF_NODE_TEXT || wf_node_get(node, "first") || !when->scope) {
-        if (node->text && node->text[0] != '$' && !g_strv_contains(WF_NAMES("true", "false"), node->text))
+        if (node->text && node->text[0] != '$' &&
+            !g_strv_contains(WF_NAMES("true", "false"), node->text))
             wf_problem(loader->problems, node, "'when' takes a parameter, such as $%s", node->text);
         return is_on(loader->problems, wf_evaluate(loader, when, true));
     }
@@ -61,7 +67,9 @@ bool wf_condition_holds(Loader *loader, const Given *when)
         else if (part.value->kind != WF_NODE_LIST)
             holds &= wf_condition_holds(loader, &part);
         else
-            wf_problem(loader->problems, part.value, "'when' takes no list within a list; for either of two, write {first: [$a, $b]}");
+            wf_problem(
+                loader->problems, part.value,
+                "'when' takes no list within a list; for either of two, write {first: [$a, $b]}");
     }
     return holds;
 }

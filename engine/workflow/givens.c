@@ -94,7 +94,8 @@ static void evaluate(Evaluation *e, Scope *scope, const WfNode *node, int hops)
         reject(e, node, "this value refers to itself, or has more than 100,000 items");
     } else if (first && first->kind == WF_NODE_LIST) {
         const char *missing = result->missing;
-        for (size_t i = 0, before = result->count; i < first->count && result->count == before; i++) {
+        for (size_t i = 0, before = result->count; i < first->count && result->count == before;
+             i++) {
             result->missing = missing; /* the last choice is the usual one to ask for */
             evaluate(e, scope, first->item[i], hops + 1);
         }

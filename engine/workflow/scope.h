@@ -63,7 +63,7 @@ typedef struct {
     const WfNode **item; /* text */
     bool listed;         /* written as a list, so not to be split at commas */
     const char *missing; /* a parameter that had no value, as --set would name it */
-    bool is_text; /* a parameter declares it so */
+    bool is_text;        /* a parameter declares it so */
     bool broken;
 } Evaluated;
 

@@ -109,7 +109,8 @@ static void check_effects(const WfShelf *shelf, const WfVariant *variants)
         for (size_t i = 0; i < v->overrides.count; i++)
             if (!g_hash_table_contains(shelf->effective, v->overrides.item[i].value))
                 wf_problem(shelf->problems, v->overrides.item[i].value,
-                           "'%s' would have no effect: what it is meant for is left out of %s, or is set another way",
+                           "'%s' would have no effect: what it is meant for is left out of %s, or "
+                           "is set another way",
                            v->overrides.item[i].name, v->name ? "every variant" : "this run");
 }
 

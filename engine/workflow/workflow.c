@@ -63,8 +63,12 @@ static void mark_leaves(const Scope *top)
 WfShelf *wf_shelf_new(WfProblems *problems, size_t variants)
 {
     WfShelf *shelf = WF_NEW(problems, WfShelf, 1);
-    *shelf = (WfShelf){problems, g_hash_table_new(g_str_hash, g_str_equal),
-                       g_string_chunk_new(CHUNK), MOST_VALUES + MORE_FOR_EACH_VARIANT * variants, variants, g_hash_table_new(NULL, NULL)};
+    *shelf = (WfShelf){problems,
+                       g_hash_table_new(g_str_hash, g_str_equal),
+                       g_string_chunk_new(CHUNK),
+                       MOST_VALUES + MORE_FOR_EACH_VARIANT * variants,
+                       variants,
+                       g_hash_table_new(NULL, NULL)};
     wf_defer(shelf, (void (*)(void *))g_hash_table_unref, shelf->effective);
     wf_defer(shelf, (void (*)(void *))g_hash_table_unref, shelf->files);
     wf_defer(shelf, (void (*)(void *))g_string_chunk_free, shelf->texts);

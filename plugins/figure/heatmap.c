@@ -1,4 +1,4 @@
-#include "bar.h"
+#include "layer/chart.h"
 
 enum { MOST_CELLS = 250000, MOST_LINES = 150, MOST_BOXES = 5000 };
 
@@ -105,10 +105,7 @@ const WfOp figure_heatmap = {
     .revision = 1,
     .summary = "Draws a table of numbers as coloured cells.",
     .example = "grid: {use: figure.heatmap, data: spectrum.values, columns: eigenvalue}",
-    WF_ARGS(Args, WF_PORT(Args, data, "The table."),
-            WF_PARAM(Args, columns, "Names or patterns. By default, all numbers.", WF_OPTIONAL),
-            WF_PARAM(Args, label, "The column that names rows. By default `label`, or else ids.",
-                     WF_OPTIONAL),
+    WF_ARGS(Args, COLUMNS_PARAMS(Args), LABEL_PARAM(Args),
             WF_PARAM(Args, palette, "auto is diverging if values lie either side of the centre.",
                      WF_CHOICES("auto", "diverging", "sequential")),
             WF_PARAM(Args, centre, "The white of the diverging palette.", WF_DEFAULT("0")),

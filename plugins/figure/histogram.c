@@ -17,6 +17,12 @@ typedef struct {
     WfNumbers lines;
 } Histogram;
 
+/* A value on an edge belongs above it, though 0.3 / 0.1 comes to just under 3. */
+static double steps_in(double length, double step)
+{
+    return floor(length / step + 1e-9);
+}
+
 static Histogram count_bins(const WfFigure *figure, const Args *a, const WfColumn *column)
 {
     Scale range = EMPTY_SCALE;
@@ -24,12 +30,13 @@ static Histogram count_bins(const WfFigure *figure, const Args *a, const WfColum
     range = scale_padded(range, 0);
     double span = range.high - range.low, rice = fmin(2 * cbrt((double)a->data->rows) + 1, 60);
     Histogram h = {.step = a->bins ? span / a->bins : round_step(span / rice / 1.5)};
-    h.first = a->bins ? range.low : floor(range.low / h.step) * h.step;
-    h.bins = a->bins ? (size_t)a->bins : (size_t)fmin((range.high - h.first) / h.step, 200) + 1;
+    h.first = a->bins ? range.low : steps_in(range.low, h.step) * h.step;
+    h.bins =
+        a->bins ? (size_t)a->bins : (size_t)fmin(steps_in(range.high - h.first, h.step), 200) + 1;
     h.count = WF_NEW(figure, double, h.bins);
     for (size_t i = 0; i < a->data->rows; i++)
         if (isfinite(column->numbers[i]))
-            h.count[(size_t)fmin(fmax((column->numbers[i] - h.first) / h.step, 0),
+            h.count[(size_t)fmin(fmax(steps_in(column->numbers[i] - h.first, h.step), 0),
                                  (double)h.bins - 1)]++;
     h.lines = figure_numbers(figure, a->x_lines);
     h.x.scale = (Scale){h.first, h.first + h.step * (double)h.bins};
@@ -79,8 +86,7 @@ const WfOp figure_histogram = {
     .revision = 1,
     .summary = "Draws a histogram of each column.",
     .example = "spread: {use: figure.histogram, data: spectrum.vectors, columns: [ev1, ev2]}",
-    WF_ARGS(Args, WF_PORT(Args, data, "The table."),
-            WF_PARAM(Args, columns, "Names or patterns. By default, all numbers.", WF_OPTIONAL),
+    WF_ARGS(Args, COLUMNS_PARAMS(Args),
             WF_PARAM(Args, bins, "How many. By default, bins of a round width.", WF_OPTIONAL,
                      WF_AT_LEAST(1), WF_AT_MOST(1000)),
             WF_PARAM(Args, x_lines, "Values to mark with dashed lines.", WF_OPTIONAL),

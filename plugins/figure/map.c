@@ -67,7 +67,7 @@ static bool shade(WfCall *call, WfFigure *figure, const Args *a, const uint32_t 
     for (const WfColumn *c = a->data->columns; c < a->data->columns + a->data->width; c++)
         if (c->text || wf_table_find(shown, c->name))
             wf_table_add_from(context, a->data, c, NULL);
-    const WfTable *all = on_rows(call, shown->keys, context, rows);
+    const WfTable *all = wf_table_gather(call, context, shown->keys, rows);
     WfShading *shadings = WF_NEW(figure, WfShading, shown->width);
     Palette palette = {a->palette, a->breaks, a->steps, a->centre, a->colours, a->missing};
     for (size_t j = 0; j < shown->width; j++)
@@ -98,9 +98,10 @@ static bool run(WfCall *call, const void *args, void *results)
     const WfShapes *base = a->shapes ? a->shapes : locate(call, a);
     if (!base)
         return false;
-    const WfTable *places = a->lookup ? on_rows(call, base->keys, a->lookup,
-                                                wf_keys_match(call, base->keys, a->lookup->keys))
-                                      : base->attributes;
+    const WfTable *places = a->lookup
+                                ? wf_table_gather(call, a->lookup, base->keys,
+                                                  wf_keys_match(call, base->keys, a->lookup->keys))
+                                : base->attributes;
     const uint32_t *rows = match_rows(call, places, a->by, a->data->keys);
     if (!rows)
         return false;
@@ -108,8 +109,8 @@ static bool run(WfCall *call, const void *args, void *results)
     WfPoint middle = middle_of(base);
     wf_keep(figure, figure->shapes = project(call, base, middle));
     Map *map = WF_NEW(figure, Map, 1);
-    *map = (Map){figure, extent_shown(call, figure->shapes, places, rows, a->zoom),
-                 metres_per_unit(base)};
+    WfBox extent = extent_shown(call, figure->shapes, places, rows, a->zoom);
+    *map = (Map){figure, extent, metres_per_unit(base, extent)};
     add_overlays(call, map, a, base, middle);
     if (wf_failed(call) || !shade(call, figure, a, rows))
         return false;

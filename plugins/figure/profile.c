@@ -1,7 +1,7 @@
 /* Radar and bar charts of the profiles of classes. */
 #include <glib.h>
 
-#include "bar.h"
+#include "layer/bars.h"
 
 enum { MOST_PANELS = 60, RINGS = 2 };
 
@@ -64,11 +64,6 @@ static bool draw_nothing(WfCall *call, WfFigure *figure)
                          (Page){.panel_height = 2 * LINE_HEIGHT,
                                 .draw = draw_notice,
                                 .state = "There are no classes."});
-}
-
-static void draw_bar_panel(Canvas *canvas, const void *state, size_t panel, Box box)
-{
-    draw_bars(canvas, (const Bars *)state + panel, box);
 }
 
 static bool run_bars(WfCall *call, const void *args, void *results)

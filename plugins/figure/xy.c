@@ -1,7 +1,7 @@
 /* figure.scatter and figure.line: the same chart, with the points apart or joined. */
 #include <glib.h>
 
-#include "series.h"
+#include "layer/series.h"
 
 enum { MOST_SERIES = 48 };
 
@@ -59,7 +59,8 @@ static void add_data(Chart *chart, const Args *a, const double *x, const WfTable
     WfShading shading = {0};
     const WfColumn *by = a->colour ? wf_table_column(chart->call, a->data, a->colour) : NULL;
     if (by) {
-        Palette palette = {joined ? CATEGORICAL : AUTOMATIC, CONTINUOUS, .colours = a->colours};
+        Palette palette = {joined ? CATEGORICAL : AUTOMATIC, CONTINUOUS, .colours = a->colours,
+                           .uncounted = joined};
         shading = shade_column(chart->call, chart->figure, a->data, by, &palette);
         chart->legend = shading.legend;
         chart->legend.title = column_title(chart->figure, by);

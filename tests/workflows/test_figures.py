@@ -184,6 +184,24 @@ def test_bars_are_as_long_as_their_values(wardflow):
     assert lengths[2] / lengths[-2] == pytest.approx(3, rel=0.02)
 
 
+def test_the_scale_bar_is_true_in_web_mercator(wardflow):
+    in_a_row(wardflow, "a")
+    shapes = json.loads((wardflow.folder / "shapes.geojson").read_text())
+    shapes["crs"] = {"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::3857"}}
+    # At 60 degrees north, this square is 10 km a side, so the bar is 2 km.
+    shapes["features"][0]["geometry"]["coordinates"] = [[square(0, 8_399_738 - 10_000, 20_000)]]
+    wardflow.write("shapes.geojson", json.dumps(shapes))
+    run = draw(wardflow, "map", "id,v\na,x\n")
+    ratio = patch(run.image, 0x222222)["width"] / patch(run.image, FIRST)["width"]
+    assert ratio == pytest.approx(0.2, rel=0.02) and ">2 km<" in (run.out / "it.svg").read_text()
+
+
+def test_rounded_values_fall_in_their_own_bins(wardflow):
+    table = "id,u\n" + "".join(f"a{i},{i % 10 / 10}\n" for i in range(100))
+    heights = (draw(wardflow, "histogram", table).image == FIRST).sum(0)
+    assert ndimage.label(heights)[1] == 10 and len(set(heights[heights > 0])) == 1
+
+
 def test_a_histograms_bars_are_as_tall_as_their_counts(wardflow):
     image = draw(wardflow, "histogram", "id,u\na,0\nb,0.1\nc,0.2\nd,1\ne,\n", "bins: 2").image
     heights = (image == FIRST).sum(0)

@@ -51,18 +51,13 @@ def test_public_headers_include_no_private_one():
     assert not [name for _, _, name in found if re.match("glib|gio|jansson", name)]
 
 
-# A static library that encodes images, for any plugin that links it.
-WRAPPERS = [PLUGINS / "figure" / "encode"]
-
-
 def test_a_plugin_includes_only_public_headers_and_its_own_familys():
     wrong = []
     for path, own, name in includes(PLUGINS):
         folder = PLUGINS / path.relative_to(PLUGINS).parts[0]
-        allowed = [folder, *WRAPPERS]
-        places = ((place / name).resolve() for place in [path.parent, folder, *WRAPPERS])
+        places = ((place / name).resolve() for place in [path.parent, folder])
         target = next((place for place in places if place.exists()), None)
-        within = target and any(target.is_relative_to(place) for place in allowed)
+        within = target and target.is_relative_to(folder)
         if (own or ".." in name or (ENGINE / name).exists()) and not within:
             wrong.append(f"{path} includes {name}")
     assert not wrong

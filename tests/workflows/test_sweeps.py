@@ -74,12 +74,16 @@ KERNELS = "--sweep=similarity.use=kernel.constant,kernel.gaussian"
 
 
 def test_a_setting_may_serve_only_some_variants(wardflow, city):
-    sweep = wardflow.run("diffusion-map", KERNELS, data=city / "census.csv", similarity__bandwidth=8)
+    sweep = wardflow.run(
+        "diffusion-map", KERNELS, data=city / "census.csv", similarity__bandwidth=8
+    )
     steps = sweep.record("similarity.use=kernel.gaussian")["steps"]
     assert [s["params"]["bandwidth"] for s in steps if s["name"] == "similarity"] == [["8"]]
     assert "dropped 'bandwidth', which kernel.constant does not take" in sweep.stderr
     methods = "--sweep=method=dbscan,hdbscan"
-    sweep = wardflow.run("density-clusters", methods, data=city / "areas.csv", coordinates="x,y", eps=400)
+    sweep = wardflow.run(
+        "density-clusters", methods, data=city / "areas.csv", coordinates="x,y", eps=400
+    )
     assert sweep.table("comparison.csv")["status"] == ["done", "done"]
 
 

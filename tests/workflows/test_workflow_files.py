@@ -219,7 +219,10 @@ def test_two_maps_of_one_table_say_once_what_they_left_grey(wardflow, city):
 
 def conditional(wardflow, declaration, when, **options):
     lines = ["wardflow: 1", f"params: {{p: {declaration}}}", "steps:"]
-    lines += ["  t: {use: read.table, path: t.csv}", f"outputs: {{t.csv: {{from: t, when: {when}}}}}"]
+    lines += [
+        "  t: {use: read.table, path: t.csv}",
+        f"outputs: {{t.csv: {{from: t, when: {when}}}}}",
+    ]
     wardflow.write_table("t.csv", [1, 2])
     wardflow.write("w.yaml", "\n".join(lines))
     return wardflow.run("w.yaml", **options)

@@ -97,9 +97,9 @@ json_t *wf_account_new(const Node *node, const WfJournal *journal, const WfResul
             wf_type(results->value[0]) == WF_TABLE)
             add_subspaces(subspaces, results->value[0], value);
     }
-    return wf_json_own(node,
-                       json_pack("{so so so so so so*}", "notes", without_folders(node, journal->notes),
-                                 "findings", without_folders(node, journal->findings), "invoked",
-                                 wf_json_texts(journal->invoked), "results", made, "subspaces",
-                                 subspaces, "table", describe_written(written)));
+    return wf_json_own(node, json_pack("{so so so so so so*}", "notes",
+                                       without_folders(node, journal->notes), "findings",
+                                       without_folders(node, journal->findings), "invoked",
+                                       wf_json_texts(journal->invoked), "results", made,
+                                       "subspaces", subspaces, "table", describe_written(written)));
 }

@@ -22,7 +22,8 @@ static bool names_inputs(WfCall *call, const json_t *inputs, WfOverrides moved)
             wf_texts_add(call, &known, wf_json_get(json_array_get(inputs, i), "parameter"));
     for (size_t i = 0; i < moved.count; i++)
         if (wf_texts_find(known, moved.item[i].name) < 0)
-            return wf_fail(call, "the run has no input '%s'; it has %s", moved.item[i].name, wf_list(call, known, 12));
+            return wf_fail(call, "the run has no input '%s'; it has %s", moved.item[i].name,
+                           wf_list(call, known, 12));
     return true;
 }
 
@@ -106,7 +107,8 @@ static void announce(WfCall *call, const char *name, size_t identical, size_t cl
         printf(": %s, byte for byte.\n", wf_counted(call, identical, "output"));
 }
 
-static bool compare_results(WfCall *call, const char *folder, const json_t *then, const char *fresh, const WfVerifying *how)
+static bool compare_results(WfCall *call, const char *folder, const json_t *then, const char *fresh,
+                            const WfVerifying *how)
 {
     const json_t *now = wf_record_read(call, fresh), *outputs = json_object_get(then, "outputs");
     if (!now)
@@ -150,7 +152,8 @@ static bool rerun(WfCall *call, const char *folder, const json_t *record, const 
 {
     WfProblems *problems = WF_NEW(call, WfProblems, 1);
     WfLoading loading = {.report = true};
-    if (!names_inputs(call, json_object_get(record, "inputs"), how->moved) || !find_inputs(call, problems, folder, record, how->moved, &loading.overrides))
+    if (!names_inputs(call, json_object_get(record, "inputs"), how->moved) ||
+        !find_inputs(call, problems, folder, record, how->moved, &loading.overrides))
         return false;
     const WfDocument *document =
         wf_document_open(problems, wf_format(call, "%s/" WF_PINNED_FILE, folder));

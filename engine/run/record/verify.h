@@ -3,7 +3,7 @@
 #include "workflow/workflow.h"
 
 typedef struct {
-    const char *name; /* of the folder, or of the pack that it came from */
+    const char *name;  /* of the folder, or of the pack that it came from */
     WfOverrides moved; /* where inputs are now, by their parameters in the pinned workflow */
     bool pictures;
 } WfVerifying;

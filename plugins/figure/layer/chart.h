@@ -70,9 +70,6 @@ typedef struct {
 void draw_text(const Canvas *canvas, double x, double y, const char *text, Pen pen);
 double text_width(const char *text);
 
-/* Its label, or else its name, as the owner's. */
-const char *column_title(const void *owner, const WfColumn *column);
-
 /* ---- scale.c ---- */
 
 /* A range of values. Start from EMPTY_SCALE. */
@@ -158,15 +155,12 @@ typedef struct {
     double centre;
     WfTexts colours;     /* "HH=#d7191c" */
     const char *missing; /* what to call rows with no value */
+    bool uncounted;      /* the legend leaves out how many rows each category has */
 } Palette;
 
 /* Colours for one of the table's columns, as the owner's. May fail the call. */
 WfShading shade_column(WfCall *call, const void *owner, const WfTable *table,
                        const WfColumn *column, const Palette *palette);
-
-/* The colours of a diverging ramp that ends `reach` either side of its centre. */
-WfShading shade_diverging(const void *owner, const double *x, size_t count, double centre,
-                          double reach);
 
 /* ---- dots.c ---- */
 
@@ -220,6 +214,14 @@ double panel_width(const WfFigure *figure, size_t across);
 /* Gives the figure its page and its height. Returns false if the call has failed. */
 bool figure_finish(WfCall *call, WfFigure *figure, Page page);
 
+/* A copy that the figure owns. */
+WfNumbers figure_numbers(const WfFigure *figure, WfNumbers numbers);
+
+/* ---- columns.c ---- */
+
+/* Its label, or else its name, as the owner's. */
+const char *column_title(const void *owner, const WfColumn *column);
+
 /* A view, kept by the figure, of the columns that match the names or patterns; with none, of all.
  * With `numbers`, text columns are left out. NULL after wf_fail. */
 const WfTable *figure_columns(WfCall *call, const WfFigure *figure, const WfTable *table,
@@ -231,5 +233,13 @@ const WfColumn *number_column(WfCall *call, const WfTable *table, const char *na
 /* The titles of a table's columns, as the owner's. */
 WfTexts column_titles(const void *owner, const WfTable *table);
 
-/* A copy that the figure owns. */
-WfNumbers figure_numbers(const WfFigure *figure, WfNumbers numbers);
+/* The named column, or else `label`, with ids where it has none. NULL after wf_fail. */
+const char *const *row_labels(WfCall *call, const WfTable *table, const char *name);
+
+/* The keys `data` and `columns` of a chart of numbers; and `label`, for row_labels. */
+#define COLUMNS_PARAMS(Args)                                                                       \
+    WF_PORT(Args, data, "The table."),                                                             \
+        WF_PARAM(Args, columns, "Names or patterns. By default, all numbers.", WF_OPTIONAL)
+#define LABEL_PARAM(Args)                                                                          \
+    WF_PARAM(Args, label, "The column that names rows. By default `label`, or else ids.",          \
+             WF_OPTIONAL)

@@ -43,8 +43,9 @@ static int digits_for(double value, double gap)
     return (int)fmin(fmax(ceil(log10(fabs(value) / gap)) + 1, 3), 15);
 }
 
-WfShading shade_diverging(const void *owner, const double *x, size_t count, double centre,
-                          double reach)
+/* The ramp ends `reach` either side of its centre. */
+static WfShading shade_diverging(const void *owner, const double *x, size_t count, double centre,
+                                 double reach)
 {
     double unit = reach > 0 ? pow(10, floor(log10(reach)) - 1) : 1;
     reach = reach > 0 ? ceil(reach / unit - 1e-9) * unit * (1 + 1e-12) : 1;
@@ -98,16 +99,14 @@ static WfShading shade_numbers(WfCall *call, const void *owner, const WfColumn *
     bool signed_values = column->role == WF_EMBEDDING ||
                          (range.low < palette->centre && range.high > palette->centre);
     bool diverging = palette->palette == AUTOMATIC ? signed_values : palette->palette == DIVERGING;
-    double *values = WF_NEW(call, double, count), *sorted = WF_NEW(call, double, count);
+    double *values = WF_NEW(call, double, count);
     size_t known = 0;
     for (size_t i = 0; i < count; i++)
         if (isfinite(x[i]))
             values[known++] = diverging ? fabs(x[i] - palette->centre) : x[i];
     if (known == 0)
         return (WfShading){shade_diverging(owner, x, count, 0, 1).colour};
-    const uint32_t *order = wf_order(call, values, known);
-    for (size_t i = 0; i < known; i++)
-        sorted[i] = values[order[i]];
+    const double *sorted = wf_sorted(call, values, known);
     size_t last = (size_t)ceil(UNCLIPPED * (double)(known - 1));
     if (diverging) /* clipped gently, since a localised vector is all outliers */
         return shade_diverging(owner, x, count, palette->centre,
@@ -224,9 +223,10 @@ static WfShading shade_categories(WfCall *call, const void *owner, const WfTable
                    WHITE);
     for (const Category *c = found.item; listed && c < found.item + found.count; c++) {
         const char *name = names && names->text && c->size ? names->text[c->row] : NULL;
+        const char *size =
+            palette->uncounted ? "" : wf_format(call, " (%s)", wf_count(call, c->size));
         legend_add(owner, &legend,
-                   wf_format(call, "%s%s%s (%s)", c->code, name ? " " : "", name ? name : "",
-                             wf_count(call, c->size)),
+                   wf_format(call, "%s%s%s%s", c->code, name ? " " : "", name ? name : "", size),
                    c->colour);
     }
     return (WfShading){colour, legend};

@@ -102,8 +102,3 @@ double text_width(const char *text)
     read_letters(text ? text : "", &letters);
     return letters.width * TEXT_SIZE / 100;
 }
-
-const char *column_title(const void *owner, const WfColumn *column)
-{
-    return wf_text(owner, column->label ? column->label : column->name);
-}

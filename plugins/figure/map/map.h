@@ -1,14 +1,10 @@
 /* The parts of figure.map. */
 #pragma once
 
-#include "bar.h"
 #include "geometry.h"
+#include "layer/bars.h"
 
 /* ---- match.c ---- */
-
-/* The table's columns on the shapes' rows. */
-const WfTable *on_rows(WfCall *call, const WfKeys *keys, const WfTable *table,
-                       const uint32_t *rows);
 
 /* For each place, the data's row: by id, or by the id of the larger area that the column `by` puts
  * it in. Notes what is left unmatched. NULL after wf_fail. */

@@ -3,14 +3,6 @@
 
 enum { IDS_NAMED = 5, FEW_IS_ONE_IN = 10 };
 
-const WfTable *on_rows(WfCall *call, const WfKeys *keys, const WfTable *table, const uint32_t *rows)
-{
-    WfTable *moved = wf_table_new(call, keys);
-    for (size_t j = 0; j < table->width; j++)
-        wf_table_add_from(moved, table, &table->columns[j], rows);
-    return moved;
-}
-
 static const uint32_t *rows_within(WfCall *call, const WfTable *places, const char *by,
                                    const WfKeys *data)
 {

@@ -4,14 +4,10 @@
 #include <string.h>
 
 #define EARTH_RADIUS 6371007.2 /* of the sphere with WGS 84's area */
+#define EQUATOR_RADIUS 6378137.0
 #define DEGREE (G_PI / 180)
 
 enum { SAMPLE = 2000, POINTS_AT_ONCE = 1 << 15 };
-
-static size_t point_count(const WfShapes *shapes)
-{
-    return shapes->first_point[shapes->first_ring[shapes->rows]];
-}
 
 void extent_include(WfBox *extent, const WfShapes *shapes, size_t row)
 {
@@ -68,10 +64,12 @@ const WfShapes *project(WfCall *call, const WfShapes *shapes, WfPoint middle)
 }
 
 /* In every version of WKT, a projected system's last unit is that of its axes. */
-double metres_per_unit(const WfShapes *shapes)
+double metres_per_unit(const WfShapes *shapes, WfBox extent)
 {
     if (shapes->geographic)
         return 1;
+    if (shapes->crs && strstr(shapes->crs, "Pseudo-Mercator")) /* its metres shrink with latitude */
+        return 1 / cosh((extent.low.y + extent.high.y) / 2 / EQUATOR_RADIUS);
     const char *unit = shapes->crs ? g_strrstr(shapes->crs, "UNIT[\"") : NULL;
     const char *factor = unit ? strstr(unit, "\",") : NULL;
     return factor ? g_ascii_strtod(factor + 2, NULL) : NAN;

@@ -5,6 +5,11 @@
 
 #define EMPTY_EXTENT ((WfBox){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}})
 
+static inline size_t point_count(const WfShapes *shapes)
+{
+    return shapes->first_point[shapes->first_ring[shapes->rows]];
+}
+
 void extent_include(WfBox *extent, const WfShapes *shapes, size_t row);
 
 /* The longitude and latitude of the middle of geographic shapes, even across the date line. */
@@ -14,5 +19,5 @@ WfPoint middle_of(const WfShapes *shapes);
  * Others are returned as they are. */
 const WfShapes *project(WfCall *call, const WfShapes *shapes, WfPoint middle);
 
-/* The length of one unit once projected, or NaN if it is not known. */
-double metres_per_unit(const WfShapes *shapes);
+/* The length of one unit once projected, in the middle of the extent; NaN if it is not known. */
+double metres_per_unit(const WfShapes *shapes, WfBox extent);

@@ -1,7 +1,7 @@
 /* One panel of horizontal bars, which a map may also have beside it. */
 #pragma once
 
-#include "layer/chart.h"
+#include "chart.h"
 
 typedef struct {
     Axis x, y;
@@ -20,6 +20,5 @@ void bars_align(Bars *panels, size_t count);
 double bars_height(const Bars *bars);
 void draw_bars(const Canvas *canvas, const Bars *bars, Box box);
 
-/* The named column, or else the one called "label", with ids where it has none. NULL after wf_fail.
- */
-const char *const *row_labels(WfCall *call, const WfTable *table, const char *name);
+/* For a Page whose state is an array of Bars. */
+void draw_bar_panel(Canvas *canvas, const void *state, size_t panel, Box box);

@@ -1,7 +1,7 @@
 /* Series of points, apart or joined, on one pair of axes. */
 #pragma once
 
-#include "layer/chart.h"
+#include "chart.h"
 
 typedef struct {
     size_t count;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "map/projection.h"
 #include "report.h"
 
 enum { MOST_CELLS = 2900000, MOST_VARINT = 5 };
@@ -15,11 +16,6 @@ typedef struct {
     size_t count, left_out;
     Bytes *parts;
 } Explorer;
-
-static size_t point_count(const WfShapes *shapes)
-{
-    return shapes->first_point[shapes->first_ring[shapes->rows]];
-}
 
 static bool same_shapes(const WfShapes *a, const WfShapes *b)
 {
@@ -131,7 +127,7 @@ static void add_columns(Explorer *e, const WfFigure *figure, size_t *room)
 {
     for (size_t j = 0; j < figure->data->width; j++) {
         const WfColumn *column = &figure->data->columns[j];
-        const char *title = column->label ? column->label : column->name;
+        const char *title = column_title(e->call, column);
         if (wf_texts_find(e->titles, title) >= 0)
             title = figure->title ? wf_format(e->call, "%s: %s", figure->title, title)
                                   : wf_format(e->call, "%s (%zu)", title, e->titles.count + 1);

@@ -4,7 +4,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "encode.h"
+#include "encode/encode.h"
 
 typedef struct {
     WfCall *call;

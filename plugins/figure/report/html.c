@@ -119,7 +119,7 @@ static bool run(WfCall *call, const void *args, void *results)
     return !wf_failed(call);
 }
 
-const WfOp write_html = {
+const WfOp figure_write_html = {
     .name = "write.html",
     .revision = 2,
     .summary = "Writes the report: one page that works offline.",

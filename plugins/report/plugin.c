@@ -1,5 +1,0 @@
-#include <wardflow/plugin.h>
-
-extern const WfOp write_html;
-
-WF_PLUGIN(&write_html);
