@@ -208,8 +208,9 @@ void wf_check_parameters(Scope *scope)
         Evaluated value = wf_parameter_value(scope, declared->name, false);
         WfTexts items = {0};
         to_items(problems, &declared->field, &value, &items);
-        const char *problem =
-            items.count ? wf_field_parse(problems, &declared->field, items, NULL) : NULL;
+        const char *problem = value.count && items.count
+                                  ? wf_field_parse(problems, &declared->field, items, NULL)
+                                  : NULL;
         if (problem)
             wf_problem(problems, value.item[0], "'%s' %s", declared->field.name, problem);
     }
