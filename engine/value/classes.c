@@ -19,7 +19,7 @@ WfLevel *wf_classes_add_level(WfClasses *classes, const char *name, size_t count
         (WfLevel){wf_text(classes, name), count, WF_NEW(classes, const char *, count),
                   WF_NEW(classes, const char *, count), WF_NEW(classes, uint32_t, classes->rows)};
     for (size_t c = 0; c < count; c++)
-        level->code[c] = wf_format(classes, "%zu", c + 1);
+        level->code[c] = wf_number_text(classes, (double)c + 1);
     return level;
 }
 

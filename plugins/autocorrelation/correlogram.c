@@ -12,25 +12,20 @@ typedef struct {
  * and a variance. */
 static bool test_order(WfCall *call, const Args *a, const Field *field, int order, double *cells)
 {
-    const WfGraph *graph = field->graph;
-    if (order > 1)
-        graph = wf_result(wf_invoke(call, "weights.order",
-                                    WF_SETTINGS({"graph", .value = graph},
-                                                {"order", wf_format(call, "%d", order)})),
-                          "graph");
+    const WfResults *ring = order > 1
+                                ? wf_invoke(call, "weights.order",
+                                            WF_SETTINGS({"graph", .value = field->graph},
+                                                        {"order", wf_format(call, "%d", order)}))
+                                : NULL;
+    const WfGraph *graph =
+        order > 1 ? wf_result(ring, "graph") : wf_graph_scale(call, field->graph, WF_STYLE_BINARY);
     if (!graph || !graph->start[graph->rows])
         return false;
-    WfGraph scaled = *graph;
-    scaled.directed = true;
-    scaled.weight = WF_NEW(call, double, graph->start[graph->rows]);
-    for (size_t i = 0; i < graph->rows; i++)
-        for (size_t e = graph->start[i]; e < graph->start[i + 1]; e++)
-            scaled.weight[e] = 1 / (double)(graph->start[i + 1] - graph->start[i]);
-    Pairing pairing = pairing_of(call, &scaled);
+    Pairing pairing = pairing_of(call, graph, WF_STYLE_ROW);
+    wf_release(call, ring);
     GlobalArgs test = {.permutations = a->permutations, .seed = a->seed, .sides = a->sides};
     test_variable(call, &test, &MORAN, &pairing, field->data->columns[0].numbers, cells);
-    cells[CELLS] = (double)pairing.pairs->start[graph->rows];
-    wf_release(call, scaled.weight);
+    cells[CELLS] = (double)pairing.pairs->start[pairing.pairs->rows];
     wf_release(call, pairing.pairs);
     return true;
 }
@@ -40,9 +35,7 @@ static bool run(WfCall *call, const void *args, void *results)
     const Args *a = args;
     Field field;
     if (!wf_table_column(call, a->data, a->variable) ||
-        !field_of(call,
-                  wf_linked(call, a->graph, a->data, a->unmatched, WF_ISLANDS_DROP, WF_STYLE_NONE),
-                  (WfTexts){1, (const char *[]){a->variable}}, &field) ||
+        !field_of(call, UNSCALED(call, a), (WfTexts){1, (const char *[]){a->variable}}, &field) ||
         !keep_varying(call, &field))
         return false;
     double(*cells)[CELLS + 1] = wf_alloc(call, (size_t)a->orders, sizeof *cells);
@@ -66,7 +59,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp autocorrelation_correlogram = {
     .name = "autocorrelation.correlogram",
-    .revision = 1,
+    .revision = 2,
     .summary = "Moran's I between neighbours of each order, to show how far likeness reaches.",
     .details = "Each order's weights are row-standardised.",
     .example = "reach: {use: autocorrelation.correlogram, data: census, variable: students, "

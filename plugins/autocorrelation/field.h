@@ -3,7 +3,7 @@
 
 #include <wardflow/plugin.h>
 
-enum { NAMES_SHOWN = 10, MOST_PERMUTATIONS = 9999999 };
+enum { NAMES_SHOWN = 10, MOST_PERMUTATIONS = 9999999, AREAS_AT_ONCE = 4096 };
 
 /* The data and weights without their islands, which count towards neither n nor the mean. */
 typedef struct {

@@ -18,7 +18,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp autocorrelation_geary = {
     .name = "autocorrelation.geary",
-    .revision = 1,
+    .revision = 2,
     .summary = "Geary's C of each variable: how much neighbours differ.",
     .details = "Where neighbours are alike C is below 1, and z is negative.",
     .formula = "C = (n - 1) sum w_ij (x_i - x_j)^2 / (2 sum w_ij sum (x_i - mean)^2)",

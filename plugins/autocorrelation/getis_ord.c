@@ -6,7 +6,7 @@ static void measure(const Local *local, double total, size_t r, double *g, doubl
     const WfGraph *graph = local->field.graph;
     double n = (double)graph->rows, self = 0, sum = 0, squares = 0, around = 0;
     for (size_t e = graph->start[r]; e < graph->start[r + 1]; e++) {
-        self = fmax(self, graph->weight[e]);
+        self = graph->weight[e] > self ? graph->weight[e] : self;
         sum += graph->weight[e];
         squares += graph->weight[e] * graph->weight[e];
         around += graph->weight[e] * local->x[graph->to[e]];
@@ -16,6 +16,28 @@ static void measure(const Local *local, double total, size_t r, double *g, doubl
     double variance = (n * squares - sum * sum) / (n - 1);
     *g = (around + self * local->x[r]) / total;
     *z = variance > 1e-12 * squares ? (local->lag[r] + self * local->z[r]) / sqrt(variance) : NAN;
+}
+
+typedef struct {
+    const Local *local;
+    double total, alpha, *g, *z;
+    const double *p;
+    const char **spot, *names[3];
+} Job;
+
+static void measure_areas(void *context, WfRange areas)
+{
+    const Job *job = context;
+    for (size_t i = areas.begin; i < areas.end; i++) {
+        uint32_t r = job->local->row[i];
+        job->g[i] = job->z[i] = NAN;
+        if (r == WF_NO_ROW)
+            continue;
+        measure(job->local, job->total, r, &job->g[i], &job->z[i]);
+        /* A low area in a high ring is an outlier: the test and z then point opposite ways. */
+        bool significant = job->p[i] <= job->alpha && job->z[i] * job->local->lag[r] > 0;
+        job->spot[i] = job->names[significant ? 1 + (job->z[i] > 0) : 0];
+    }
 }
 
 static bool run(WfCall *call, const void *args, void *results)
@@ -29,21 +51,14 @@ static bool run(WfCall *call, const void *args, void *results)
     double total = moments.min < 0 ? NAN : moments.mean * (double)local.field.data->rows;
     if (moments.min < 0)
         wf_note(call, "'%s' has negative values, so g is left empty; z and p hold", a->variable);
-    double *g = wf_table_add_numbers(table, "g", WF_STATISTIC);
-    double *z = wf_table_add_numbers(table, "z", WF_STATISTIC);
-    const double *p = add_p_values(call, a, &local, NULL);
-    const char **spot = wf_table_add_text(table, "spot", WF_CLASS);
-    const char *hot = wf_text(table, "Hot"), *cold = wf_text(table, "Cold");
-    const char *neither = wf_text(table, "Not significant");
-    for (size_t i = 0; i < table->rows; i++) {
-        g[i] = z[i] = NAN;
-        if (local.row[i] == WF_NO_ROW)
-            continue;
-        measure(&local, total, local.row[i], &g[i], &z[i]);
-        /* A low area in a high ring is an outlier: the test and z then point opposite ways. */
-        bool agree = z[i] * local.lag[local.row[i]] > 0;
-        spot[i] = !(p[i] <= a->alpha && agree) ? neither : z[i] > 0 ? hot : cold;
-    }
+    Job job = {&local, total, a->alpha,
+               .names = {wf_text(table, "Not significant"), wf_text(table, "Cold"),
+                         wf_text(table, "Hot")}};
+    job.g = wf_table_add_numbers(table, "g", WF_STATISTIC);
+    job.z = wf_table_add_numbers(table, "z", WF_STATISTIC);
+    job.p = add_p_values(call, a, &local, NULL);
+    job.spot = wf_table_add_text(table, "spot", WF_CLASS);
+    wf_parallel(call, table->rows, AREAS_AT_ONCE, measure_areas, &job);
     ((LocalResult *)results)->data = table;
     return true;
 }

@@ -12,31 +12,43 @@ static double weight_back(const WfGraph *graph, uint32_t *passed, uint32_t j, ui
     return e < end && graph->to[e] == i ? graph->weight[e] : 0;
 }
 
-Pairing pairing_of(WfCall *call, const WfGraph *graph)
+/* Rows are scaled on the way, which leaves an undirected graph with no links back to look up. */
+Pairing pairing_of(WfCall *call, const WfGraph *graph, WfStyle style)
 {
+    graph = style == WF_STYLE_ROW ? graph : wf_graph_scale(call, graph, style);
     size_t n = graph->rows, count = 0;
-    WfGraph *pairs = wf_graph_new(call, graph->keys, graph->start[n], true);
-    double *margin = WF_NEW(pairs, double, n);
-    uint32_t *passed = WF_NEW(pairs, uint32_t, n);
+    WfGraph *pairs =
+        wf_graph_new(call, graph->keys, graph->start[n] / (graph->directed ? 1 : 2), true);
+    double *margin = WF_NEW(pairs, double, n), *divisor = WF_NEW(pairs, double, n);
+    uint32_t *passed = WF_NEW(divisor, uint32_t, graph->directed ? n : 0);
+    for (size_t i = 0; i < n; i++) {
+        double sum = 0;
+        for (size_t e = graph->start[i]; style == WF_STYLE_ROW && e < graph->start[i + 1]; e++)
+            sum += graph->weight[e];
+        divisor[i] = sum > 0 ? sum : 1;
+    }
     Sums sums = {0};
     for (uint32_t i = 0; i < n; i++) {
+        double own = 0;
         for (size_t e = graph->start[i]; e < graph->start[i + 1]; e++) {
             uint32_t j = graph->to[e];
             double back = graph->directed ? weight_back(graph, passed, j, i) : graph->weight[e];
             if (graph->weight[e] == 0 || (j <= i && back > 0))
                 continue;
-            double both = graph->weight[e] + back;
+            double both = graph->weight[e] / divisor[i] + back / divisor[j];
             pairs->to[count] = j;
             pairs->weight[count++] = both;
-            margin[i] += both;
+            own += both;
             margin[j] += both;
-            sums.s0 += both;
             sums.s1 += both * both;
         }
+        margin[i] += own;
+        sums.s0 += own;
         pairs->start[i + 1] = count;
     }
     for (size_t i = 0; i < n; i++)
         sums.s2 += margin[i] * margin[i];
+    wf_release(pairs, divisor);
     return (Pairing){pairs, margin, sums};
 }
 
@@ -97,10 +109,9 @@ void test_variable(WfCall *call, const GlobalArgs *a, const Statistic *statistic
 bool run_global(WfCall *call, const GlobalArgs *a, const Statistic *statistic, TableResult *result)
 {
     Field field;
-    if (!field_of(call, WF_LINKED(call, a, WF_ISLANDS_DROP), a->variables, &field) ||
-        !keep_varying(call, &field))
+    if (!field_of(call, UNSCALED(call, a), a->variables, &field) || !keep_varying(call, &field))
         return false;
-    Pairing pairing = pairing_of(call, field.graph);
+    Pairing pairing = pairing_of(call, field.graph, a->style);
     WfTexts names = wf_column_names(call, field.data->columns, field.data->width);
     const char *headings[CELLS] = {statistic->column, "expected", "z", "p",
                                    "p_analytic",      "z_normal"};

@@ -15,7 +15,11 @@ typedef struct {
     Sums sums;
 } Pairing;
 
-Pairing pairing_of(WfCall *call, const WfGraph *graph);
+/* Data and weights without their islands, for pairing_of to scale. */
+#define UNSCALED(call, args)                                                                       \
+    wf_linked(call, (args)->graph, (args)->data, (args)->unmatched, WF_ISLANDS_DROP, WF_STYLE_NONE)
+
+Pairing pairing_of(WfCall *call, const WfGraph *graph, WfStyle style);
 
 typedef struct {
     double mean, variance;

@@ -40,7 +40,7 @@ static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
     Field field;
-    if (!field_of(call, WF_LINKED(call, a, WF_ISLANDS_DROP), (WfTexts){0}, &field))
+    if (!field_of(call, UNSCALED(call, a), (WfTexts){0}, &field))
         return false;
     const char *name = a->column || !a->data->width ? a->column : a->data->columns[0].name;
     size_t n = field.data->rows;
@@ -61,7 +61,7 @@ static bool run(WfCall *call, const void *args, void *results)
         column[c] =
             wf_table_add_numbers(table, (WF_NAMES("joins", "expected", "z", "p"))[c], WF_STATISTIC);
 
-    Pairing pairing = pairing_of(call, field.graph);
+    Pairing pairing = pairing_of(call, field.graph, a->style);
     double *x = WF_NEW(call, double, n), *sizes = WF_NEW(call, double, classes->count);
     for (size_t i = 0; i < n; i++) {
         x[i] = classes->of[i];
@@ -91,7 +91,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp autocorrelation_joins = {
     .name = "autocorrelation.joins",
-    .revision = 2,
+    .revision = 3,
     .summary = "Join counts: how often neighbours are of the same class.",
     .formula = "sum w_ij / 2 over the links with both ends in the class",
     .citation = "Cliff and Ord (1981), Spatial processes: models and applications",

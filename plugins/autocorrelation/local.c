@@ -44,6 +44,20 @@ static double analytic_p(const Local *local, size_t r)
     return variance > 1e-12 * squares ? normal_p((local->lag[r] - sum * mean) / sqrt(variance)) : 1;
 }
 
+typedef struct {
+    const Local *local;
+    const bool *wanted;
+    double *p;
+} Testing;
+
+static void test_analytically(void *context, WfRange areas)
+{
+    const Testing *t = context;
+    for (size_t i = areas.begin; i < areas.end; i++)
+        if (t->local->row[i] != WF_NO_ROW && t->wanted[t->local->row[i]])
+            t->p[i] = analytic_p(t->local, t->local->row[i]);
+}
+
 /* Benjamini and Hochberg (1995). A missing p is no test. */
 static void adjust(WfCall *call, const double *p, size_t n, double *adjusted)
 {
@@ -55,9 +69,10 @@ static void adjust(WfCall *call, const double *p, size_t n, double *adjusted)
         adjusted[i] = NAN;
     }
     const uint32_t *order = wf_order(call, key, n);
-    for (size_t rank = tests; rank > 0; rank--)
-        adjusted[order[rank - 1]] = least =
-            fmin(least, p[order[rank - 1]] * (double)tests / (double)rank);
+    for (size_t rank = tests; rank > 0; rank--) {
+        double own = p[order[rank - 1]] * (double)tests / (double)rank;
+        adjusted[order[rank - 1]] = least = own < least ? own : least;
+    }
     wf_release(call, key);
     wf_release(call, order);
 }
@@ -113,15 +128,15 @@ const double *add_p_values(WfCall *call, const LocalArgs *a, const Local *local,
     for (size_t i = 0; i < local->table->rows; i++) {
         uint32_t r = local->row[i];
         p[i] = r == WF_NO_ROW ? NAN : 1;
-        if (r == WF_NO_ROW || (flat && flat[r] == 0))
-            continue;
-        wanted[r] = true;
-        if (!a->permutations)
-            p[i] = analytic_p(local, r);
+        if (r != WF_NO_ROW)
+            wanted[r] = !flat || flat[r] != 0;
     }
-    if (a->permutations)
+    if (a->permutations) {
         permute(call, a, local, wanted, p, adjusted);
-    else
+    } else {
+        wf_parallel(call, local->table->rows, AREAS_AT_ONCE, test_analytically,
+                    &(Testing){local, wanted, p});
         adjust(call, p, local->table->rows, adjusted);
+    }
     return a->control == FDR ? adjusted : p;
 }

@@ -20,7 +20,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp autocorrelation_moran = {
     .name = "autocorrelation.moran",
-    .revision = 1,
+    .revision = 2,
     .summary = "Global Moran's I of each variable: how alike neighbours are.",
     .details = "z and p_analytic use the randomisation variance, and z_normal assumes normal "
                "values. p is by permutation. Islands are left out of n and the mean.",

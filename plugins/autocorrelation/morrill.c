@@ -11,17 +11,59 @@ typedef struct {
     const WfTable *summary;
 } Results;
 
+typedef struct {
+    double index, contrast, weight;
+} Part;
+
+typedef struct {
+    const WfGraph *graph;
+    const double *y, *x;
+    double all_y, all_x;
+    double *share; /* NaN where there is nobody */
+    Part *parts;   /* by chunk */
+} Job;
+
 static const double *counts_of(WfCall *call, const WfTable *data, const char *name, double *total)
 {
     const double *count = wf_table_numbers(call, data, name);
-    for (size_t i = 0; count && i < data->rows; i++) {
+    if (!count)
+        return NULL;
+    WfMoments moments = wf_moments(count, data->rows);
+    for (size_t i = 0; moments.min < 0 && i < data->rows; i++)
         if (count[i] < 0)
             wf_fail(call, "'%s' is negative in '%s', but must be a count", name, data->keys->id[i]);
-        *total += count[i];
-    }
-    if (count && *total == 0)
+    if (moments.max == 0)
         wf_fail(call, "'%s' is zero everywhere", name);
+    *total = moments.mean * (double)data->rows;
     return wf_failed(call) ? NULL : count;
+}
+
+static void add_areas(void *context, WfRange areas)
+{
+    const Job *job = context;
+    double per_y = 1 / job->all_y, per_x = 1 / job->all_x;
+    Part part = {0};
+    for (size_t i = areas.begin; i < areas.end; i++) {
+        job->share[i] = job->y[i] / (job->y[i] + job->x[i]);
+        part.index += fabs(job->y[i] * per_y - job->x[i] * per_x) / 2;
+    }
+    job->parts[areas.chunk] = part;
+}
+
+static void add_links(void *context, WfRange areas)
+{
+    const Job *job = context;
+    const WfGraph *graph = job->graph;
+    Part part = job->parts[areas.chunk];
+    for (size_t i = areas.begin; i < areas.end; i++)
+        for (size_t e = graph->start[i]; e < graph->start[i + 1]; e++) {
+            double difference = fabs(job->share[i] - job->share[graph->to[e]]);
+            if (isnan(difference))
+                continue;
+            part.contrast += graph->weight[e] * difference;
+            part.weight += graph->weight[e];
+        }
+    job->parts[areas.chunk] = part;
 }
 
 static bool run(WfCall *call, const void *args, void *results)
@@ -30,26 +72,26 @@ static bool run(WfCall *call, const void *args, void *results)
     if (strcmp(a->y, a->x) == 0)
         return wf_fail(call, "y and x are both '%s'; name two groups", a->y);
     WfLinked matched = WF_LINKED(call, a, WF_ISLANDS_KEEP);
-    const WfGraph *graph = matched.graph;
-    double all_y = 0, all_x = 0, index = 0, contrast = 0, weight = 0;
-    const double *y = graph ? counts_of(call, matched.data, a->y, &all_y) : NULL;
-    const double *x = y ? counts_of(call, matched.data, a->x, &all_x) : NULL;
-    if (!x)
+    Job job = {matched.graph};
+    job.y = job.graph ? counts_of(call, matched.data, a->y, &job.all_y) : NULL;
+    job.x = job.y ? counts_of(call, matched.data, a->x, &job.all_x) : NULL;
+    if (!job.x)
         return false;
+    size_t n = job.graph->rows, chunks = wf_chunks(n, AREAS_AT_ONCE);
+    job.share = WF_NEW(call, double, n);
+    job.parts = WF_NEW(call, Part, chunks);
+    wf_parallel(call, n, AREAS_AT_ONCE, add_areas, &job);
+    wf_parallel(call, n, AREAS_AT_ONCE, add_links, &job);
+    double index = 0, contrast = 0, weight = 0;
     WfTexts empty = {0};
-    double *share = WF_NEW(call, double, graph->rows);
-    for (size_t i = 0; i < graph->rows; i++)
-        share[i] = y[i] / (y[i] + x[i]);
-    for (size_t i = 0; i < graph->rows; i++) {
-        index += fabs(y[i] / all_y - x[i] / all_x) / 2;
-        if (y[i] + x[i] == 0)
-            wf_texts_add(call, &empty, graph->keys->id[i]);
-        for (size_t e = graph->start[i]; e < graph->start[i + 1]; e++) {
-            double difference = fabs(share[i] - share[graph->to[e]]);
-            contrast += isnan(difference) ? 0 : graph->weight[e] * difference;
-            weight += isnan(difference) ? 0 : graph->weight[e];
-        }
+    for (size_t c = 0; c < chunks; c++) {
+        index += job.parts[c].index;
+        contrast += job.parts[c].contrast;
+        weight += job.parts[c].weight;
     }
+    for (size_t i = 0; i < n; i++)
+        if (isnan(job.share[i]))
+            wf_texts_add(call, &empty, job.graph->keys->id[i]);
     if (weight == 0)
         return wf_fail(call, "no two neighbours both have people of these groups");
     if (empty.count)
@@ -68,7 +110,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp autocorrelation_morrill = {
     .name = "autocorrelation.morrill",
-    .revision = 1,
+    .revision = 2,
     .summary = "The index of dissimilarity, less the contrast between neighbouring areas.",
     .formula = "ID - sum w_ij |p_i - p_j| / sum w_ij, with p = y / (y + x)",
     .citation = "Morrill (1991), On the measure of geographic segregation",

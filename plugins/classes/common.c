@@ -46,6 +46,13 @@ const uint32_t *parents_of(WfCall *call, const WfClasses *classes, const WfLevel
     return parent;
 }
 
+WF_VECTORISED static void move_towards(double *restrict centre, const double *restrict x,
+                                       double share, size_t width)
+{
+    for (size_t j = 0; j < width; j++)
+        centre[j] += share * (x[j] - centre[j]);
+}
+
 const WfMatrix *centres_of(WfCall *call, const WfMatrix *data, const WfLevel *level,
                            const double *weight)
 {
@@ -55,10 +62,8 @@ const WfMatrix *centres_of(WfCall *call, const WfMatrix *data, const WfLevel *le
     for (size_t i = 0; i < data->rows; i++) {
         if (level->of[i] == WF_NO_CLASS)
             continue;
-        double *centre = wf_row(centres, level->of[i]);
         double share = weight[i] / (mass[level->of[i]] += weight[i]);
-        for (size_t j = 0; j < data->width; j++)
-            centre[j] += share * (wf_row(data, i)[j] - centre[j]);
+        move_towards(wf_row(centres, level->of[i]), wf_row(data, i), share, data->width);
     }
     return centres;
 }

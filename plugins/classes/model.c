@@ -13,18 +13,26 @@ typedef struct {
     const WfTable *centres, *legend;
 } Results;
 
+WF_VECTORISED static void find_range(const WfMatrix *data, double *restrict min,
+                                     double *restrict max)
+{
+    size_t width = data->width;
+    for (size_t j = 0; j < width; j++)
+        min[j] = max[j] = data->cells[j];
+    for (const double *x = data->cells; x < wf_row(data, data->rows); x += width)
+        for (size_t j = 0; j < width; j++) {
+            min[j] = x[j] < min[j] ? x[j] : min[j];
+            max[j] = x[j] > max[j] ? x[j] : max[j];
+        }
+}
+
 static const WfTable *range_of(WfCall *call, const WfMatrix *data)
 {
     WfTexts names = wf_column_names(call, data->columns, data->width);
     WfTable *range = wf_table_new(call, wf_keys_new(call, "variable", names.count, names.item));
     double *min = wf_table_add_numbers(range, "min", WF_STATISTIC);
     double *max = wf_table_add_numbers(range, "max", WF_STATISTIC);
-    for (size_t i = 0; i < data->rows; i++)
-        for (size_t j = 0; j < data->width; j++) {
-            double x = wf_row(data, i)[j];
-            min[j] = i == 0 || x < min[j] ? x : min[j];
-            max[j] = i == 0 || x > max[j] ? x : max[j];
-        }
+    find_range(data, min, max);
     return range;
 }
 

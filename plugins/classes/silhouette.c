@@ -1,4 +1,5 @@
 #include <cblas.h>
+#include <string.h>
 
 #include "common.h"
 
@@ -141,11 +142,17 @@ static const WfMatrix *sample_of(WfCall *call, const Args *a)
             wf_counted(call, (size_t)a->sample, "area"));
     const WfTable *sample =
         wf_result(wf_invoke(call, "table.sample",
-                            WF_SETTINGS({"data", .value = a->data},
+                            WF_SETTINGS({"data", .value = wf_table_new(call, a->data->keys)},
                                         {"size", wf_format(call, "%d", a->sample)},
                                         {"seed", wf_format(call, "%d", a->seed)})),
                   "data");
-    return sample ? wf_convert(call, sample, WF_MATRIX) : NULL;
+    if (!sample)
+        return NULL;
+    const uint32_t *row = wf_keys_match(call, sample->keys, a->data->keys);
+    WfMatrix *chosen = wf_matrix_new(call, sample->keys, a->data->width, a->data->columns);
+    for (size_t i = 0; i < chosen->rows; i++)
+        memcpy(wf_row(chosen, i), wf_row(a->data, row[i]), chosen->width * sizeof(double));
+    return chosen;
 }
 
 static bool run(WfCall *call, const void *args, void *results)

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     const WfTable *all;
     WfTable *common;
+    size_t rank;   /* of the basis: as many vectors as both sides have */
     double *basis; /* orthonormal, each column spanning what its vector adds; zero if nothing */
 } Side;
 
@@ -35,22 +36,29 @@ static const WfTable *vectors_in(WfCall *call, const WfTable *table)
     return wf_failed(call) ? NULL : vectors;
 }
 
-static void take_side(WfCall *call, Side *side, const WfKeys *areas)
+static void take_side(WfCall *call, Side *side, const WfKeys *areas, size_t rank)
 {
-    const uint32_t *rows = wf_keys_match(call, areas, side->all->keys);
-    size_t n = areas->count;
-    side->common = wf_table_new(call, areas);
-    side->basis = wf_alloc(call, side->all->width * n, sizeof(double));
-    for (size_t c = 0; c < side->all->width; c++) {
-        wf_table_add_from(side->common, side->all, &side->all->columns[c], rows);
+    side->common =
+        wf_table_gather(call, side->all, areas, wf_keys_match(call, areas, side->all->keys));
+    side->rank = rank;
+    side->basis = wf_alloc(call, rank * areas->count, sizeof(double));
+}
+
+WF_VECTORISED static void find_basis(void *context, WfRange sides)
+{
+    const Side *side = (const Side *)context + sides.begin;
+    size_t n = side->common->rows;
+    for (size_t c = 0; c < side->rank; c++) {
         const double *v = side->common->columns[c].numbers;
         WfMoments moments = wf_moments(v, n);
+        if (moments.sd == 0)
+            continue;
         double *q = side->basis + c * n;
-        for (size_t i = 0; i < n && moments.sd > 0; i++)
+        for (size_t i = 0; i < n; i++)
             q[i] = (v[i] - moments.mean) / moments.sd;
         for (const double *earlier = side->basis; earlier < q; earlier += n)
             cblas_daxpy((int)n, -cblas_ddot((int)n, earlier, 1, q, 1), earlier, 1, q, 1);
-        double length = cblas_dnrm2((int)n, q, 1);
+        double length = sqrt(cblas_ddot((int)n, q, 1, q, 1));
         cblas_dscal((int)n, length > 1e-8 * sqrt((double)n) ? 1 / length : 0, q, 1);
     }
 }
@@ -88,7 +96,7 @@ static const uint32_t *match_vectors(WfCall *call, const WfTable *r)
 
 static Results tabulate(WfCall *call, const Side *a, const Side *b, const WfTable *r)
 {
-    size_t width = a->all->width, both = wf_min(width, b->all->width), matched = 0;
+    size_t width = a->all->width, both = a->rank, matched = 0;
     const uint32_t *partner = match_vectors(call, r);
     WfTexts names = wf_column_names(call, a->all->columns, width);
     WfTable *pairs = wf_table_new(call, wf_keys_new(call, "vector", width, names.item));
@@ -136,8 +144,10 @@ static bool run(WfCall *call, const void *args, void *results)
     const WfKeys *areas = a.all && b.all ? common_areas(call, a.all->keys, b.all->keys, 3) : NULL;
     if (!areas)
         return false;
-    take_side(call, &a, areas);
-    take_side(call, &b, areas);
+    size_t rank = wf_min(a.all->width, b.all->width);
+    take_side(call, &a, areas, rank);
+    take_side(call, &b, areas, rank);
+    wf_parallel(call, 2, 1, find_basis, (Side[]){a, b});
     const WfTable *r = wf_result(
         wf_invoke(call, "embedding.correlate",
                   WF_SETTINGS({"data", .value = b.common}, {"vectors", .value = a.common})),
@@ -149,7 +159,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp compare_vectors = {
     .name = "compare.vectors",
-    .revision = 1,
+    .revision = 2,
     .summary = "How well two sets of vectors agree, whatever their signs and order.",
     .details =
         "Vectors are paired one to one for the largest sum of absolute correlations, on the "

@@ -93,7 +93,9 @@ static void predict(void *context, WfRange places)
     uint32_t *rows = WF_NEW(job->call, uint32_t, k);
     double *squared = WF_NEW(rows, double, k), place[3] = {0};
     Sources near = sources_new(rows, k);
-    for (size_t i = places.begin; i < places.end; i++) {
+    for (size_t turn = places.begin; turn < places.end; turn++) {
+        /* In the tree's order, each search finds the last one's nodes still in the cache. */
+        size_t i = job->args->at ? turn : job->tree->row[turn];
         uint32_t skip = job->args->at ? WF_NO_ROW : (uint32_t)i;
         for (size_t axis = 0; axis < job->places->width; axis++)
             place[axis] = wf_row(job->places, i)[axis];

@@ -50,10 +50,11 @@ static bool run(WfCall *call, const void *args, void *results)
     const WfKeys *keys = wf_keys_numbered(call, "cell", (size_t)(across * up));
     WfShapes *points = wf_points_new(call, wf_table_new(call, keys), a->shapes);
     WfPoint step = {spacing / unit.x, spacing / unit.y};
-    for (size_t i = 0; i < points->rows; i++)
-        points->points[i] =
-            (WfPoint){middle.x + (fmod((double)i, across) - (across - 1) / 2) * step.x,
-                      middle.y + (floor((double)i / across) - (up - 1) / 2) * step.y};
+    WfPoint *point = points->points;
+    for (int row = 0; row < (int)up; row++)
+        for (int column = 0; column < (int)across; column++)
+            *point++ = (WfPoint){middle.x + (column - (across - 1) / 2) * step.x,
+                                 middle.y + (row - (up - 1) / 2) * step.y};
     *(Results *)results =
         (Results){points, squares_around(call, points, step), points_table(call, points)};
     return true;

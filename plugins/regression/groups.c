@@ -1,6 +1,7 @@
 #include "groups.h"
 
 #include <glib.h>
+#include <string.h>
 
 enum { MOST_SWEEPS = 10000 };
 
@@ -19,7 +20,9 @@ bool grouping_of(WfCall *call, const WfTable *data, const WfTable *lookup, const
     for (size_t i = 0; i < data->rows; i++) {
         if (!label[row[i]] || !*label[row[i]])
             return wf_fail(call, "'%s' has no group in '%s'", data->keys->id[i], column);
-        const uint32_t *same = g_hash_table_lookup(first, label[row[i]]);
+        const uint32_t *same = i > 0 && strcmp(label[row[i]], label[row[i - 1]]) == 0
+                                   ? &grouping->of[i - 1]
+                                   : g_hash_table_lookup(first, label[row[i]]);
         grouping->of[i] = same ? *same : (uint32_t)grouping->count++;
         grouping->size[grouping->of[i]]++;
         if (!same)

@@ -11,21 +11,25 @@ static bool read_level(WfCall *call, const WfKeys *areas, const uint32_t *match,
     uint32_t *number = WF_NEW(call, uint32_t, classes->count), count = 0;
     uint32_t *of = WF_NEW(call, uint32_t, areas->count);
     uint32_t *parent = WF_NEW(call, uint32_t, finer->count);
+    uint32_t *first = WF_NEW(call, uint32_t, classes->count);
     const char **place = WF_NEW(call, const char *, classes->count);
-    for (size_t i = 0; i < areas->count; i++) {
-        uint32_t class = classes->of[match[i]];
+    for (size_t j = 0; j < finer->count; j++) {
+        uint32_t i = finer->first[j], class = classes->of[match[i]];
         if (class == WF_NO_CLASS) {
             wf_fail(call, "area '%s' is in no %s; leave it out", areas->id[i], classes->name);
             return false;
         }
         if (number[class] == 0) {
             place[count] = classes->code[class];
+            first[count] = i;
             number[class] = ++count;
         }
-        parent[finer->of[i]] = of[i] = number[class] - 1;
+        parent[j] = number[class] - 1;
     }
+    for (size_t i = 0; i < areas->count; i++)
+        of[i] = parent[finer->of[i]];
     finer->parent = parent;
-    *level = (Level){classes->name, count, place, of, NULL};
+    *level = (Level){classes->name, count, place, of, first};
     return true;
 }
 
@@ -37,8 +41,8 @@ const Geography *read_geography(WfCall *call, const WfTable *data, const WfClass
     if (hierarchy && !match)
         return NULL;
     Level *level = WF_NEW(call, Level, depth);
-    level[0] = (Level){BASE, data->rows, data->keys->id,
-                       wf_keys_match(call, data->keys, data->keys), NULL};
+    const uint32_t *itself = wf_keys_match(call, data->keys, data->keys);
+    level[0] = (Level){BASE, data->rows, data->keys->id, itself, itself};
     for (size_t l = 1; l < depth; l++) {
         const WfLevel *classes = &hierarchy->levels[depth - 1 - l];
         if (strcmp(classes->name, BASE) == 0) {
@@ -50,7 +54,7 @@ const Geography *read_geography(WfCall *call, const WfTable *data, const WfClass
     }
     level[depth - 1].parent = WF_NEW(call, uint32_t, level[depth - 1].count);
     Geography *geography = WF_NEW(call, Geography, 1);
-    *geography = (Geography){data->rows, depth, level};
+    *geography = (Geography){data->rows, depth, level, hierarchy};
     return geography;
 }
 
@@ -69,6 +73,7 @@ WfTable *place_table(WfCall *call, const Geography *geography, double *const *sc
     for (size_t l = 1; l < geography->depth; l++)
         rows += (uint32_t)geography->level[l].count;
     WfTable *table = plain_table(call, rows);
+    wf_keep(table, geography->hierarchy);
     const char **levels = wf_table_add_text(table, "level", WF_PLAIN);
     const char **places = wf_table_add_text(table, "place", WF_PLAIN);
     *row = WF_NEW(call, uint32_t *, geography->depth);
@@ -83,7 +88,7 @@ WfTable *place_table(WfCall *call, const Geography *geography, double *const *sc
         for (size_t rank = 0; rank < level->count; rank++, r++) {
             (*row)[l][order[rank]] = r;
             levels[r] = name;
-            places[r] = wf_text(table, level->place[order[rank]]);
+            places[r] = level->place[order[rank]];
         }
     }
     return table;

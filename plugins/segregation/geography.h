@@ -10,6 +10,7 @@ typedef struct {
     size_t count;
     const char *const *place; /* their names */
     const uint32_t *of;       /* each area's place */
+    const uint32_t *first;    /* each place's first area */
     const uint32_t *parent;   /* each place's place at the next level; 0 at the coarsest */
 } Level;
 
@@ -17,6 +18,7 @@ typedef struct {
 typedef struct {
     size_t areas, depth;
     Level *level;
+    const WfClasses *hierarchy; /* owns the names above level 0 */
 } Geography;
 
 /* With no hierarchy there is only level 0. NULL, with the call failed, if an area has no place. */

@@ -18,23 +18,32 @@ typedef struct {
     double areas, absolute, sum, squares, min, max, outnumbering;
 } Tally;
 
-static Tally *tally(WfCall *call, const Shares *shares, const Level *level)
+static inline Tally part_of(const Shares *shares, const Tally *finer, size_t j)
 {
+    if (finer)
+        return finer[j];
+    double e = shares->difference[j];
+    return (Tally){1, fabs(e), e, 0, e, e, shares->y.count[j] > shares->x.count[j]};
+}
+
+/* From the tallies of the level below, or with none from the areas. */
+static Tally *tally(WfCall *call, const Shares *shares, const Level *level, const Tally *finer)
+{
+    const Level *below = level - 1;
     Tally *tallies = WF_NEW(call, Tally, level->count);
-    for (size_t i = 0; i < shares->areas; i++) {
-        Tally *t = &tallies[level->of[i]];
-        double e = shares->difference[i];
-        t->min = t->areas == 0 || e < t->min ? e : t->min;
-        t->max = t->areas == 0 || e > t->max ? e : t->max;
-        t->areas++;
-        t->absolute += fabs(e);
-        t->sum += e;
-        t->outnumbering += shares->y.count[i] > shares->x.count[i];
+    for (size_t j = 0; j < below->count; j++) {
+        Tally *t = &tallies[below->parent[j]], part = part_of(shares, finer, j);
+        t->min = t->areas == 0 || part.min < t->min ? part.min : t->min;
+        t->max = t->areas == 0 || part.max > t->max ? part.max : t->max;
+        t->areas += part.areas;
+        t->absolute += part.absolute;
+        t->sum += part.sum;
+        t->outnumbering += part.outnumbering;
     }
-    for (size_t i = 0; i < shares->areas; i++) {
-        Tally *t = &tallies[level->of[i]];
-        double deviation = shares->difference[i] - t->sum / t->areas;
-        t->squares += deviation * deviation;
+    for (size_t j = 0; j < below->count; j++) {
+        Tally *t = &tallies[below->parent[j]], part = part_of(shares, finer, j);
+        double deviation = part.sum / part.areas - t->sum / t->areas;
+        t->squares += part.squares + part.areas * deviation * deviation;
     }
     return tallies;
 }
@@ -58,7 +67,7 @@ static bool run(WfCall *call, const void *args, void *results)
     Tally **tallies = WF_NEW(call, Tally *, geography->depth);
     double **mean_absolute = WF_NEW(call, double *, geography->depth);
     for (size_t l = 1; l < geography->depth; l++) {
-        tallies[l] = tally(call, &shares, &geography->level[l]);
+        tallies[l] = tally(call, &shares, &geography->level[l], tallies[l - 1]);
         mean_absolute[l] = WF_NEW(call, double, geography->level[l].count);
         for (size_t j = 0; j < geography->level[l].count; j++)
             mean_absolute[l][j] = tallies[l][j].absolute / tallies[l][j].areas;
@@ -92,7 +101,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp segregation_impacts = {
     .name = "segregation.impacts",
-    .revision = 1,
+    .revision = 2,
     .summary = "How much each place adds to the index of dissimilarity.",
     .details = "pcntID and pcntN are the place's percentages of the index and of the areas. "
                "scldMean, scldSD, scldMin and scldMax describe its differences in share, over "

@@ -1,4 +1,6 @@
 /* Dijkstra's search from every area, cut short at a cost. */
+#include <string.h>
+
 #include "weights.h"
 
 enum { SOURCES_AT_ONCE = 256 };
@@ -8,12 +10,13 @@ typedef struct {
     uint32_t node;
 } Arrival;
 
-/* A thread's scratch. cost[node] counts only if seen_from[node] is the present source + 1. */
+/* A thread's scratch. Between sources, every node's cost is `beyond`. */
 typedef struct {
     Arrival *heap;
-    size_t waiting, count;
+    size_t waiting, count, room;
     double *cost;
-    uint32_t *seen_from, *reached;
+    uint32_t *reached;
+    WfLink *links;
 } Frontier;
 
 typedef struct {
@@ -21,21 +24,20 @@ typedef struct {
     const WfGraph *graph;
     const uint32_t *node_of, *end_of;
     bool by_steps;
-    double least, most, shortest; /* shortest is the cost of the cheapest link */
+    double least, beyond, shortest; /* beyond is too dear; shortest is the cheapest link's cost */
     Frontier *frontiers;
     Links *found;
 } Search;
 
-/* Most nodes are on the rim, from where no link is short enough to go on, and need no queuing. */
-static inline void offer(const Search *s, Frontier *f, uint32_t source, Arrival arrival)
+/* Most nodes are on the rim, from where no link is short enough to go on. They need no queuing, and
+ * are taken in without a branch. */
+static inline void offer(const Search *s, Frontier *f, Arrival arrival)
 {
-    if (f->seen_from[arrival.node] != source + 1)
-        f->reached[f->count++] = arrival.node;
-    else if (f->cost[arrival.node] <= arrival.cost)
-        return;
-    f->seen_from[arrival.node] = source + 1;
-    f->cost[arrival.node] = arrival.cost;
-    if (arrival.cost + s->shortest > s->most)
+    double before = f->cost[arrival.node];
+    f->reached[f->count] = arrival.node;
+    f->count += (arrival.cost < before) & (before == s->beyond);
+    f->cost[arrival.node] = arrival.cost < before ? arrival.cost : before;
+    if (arrival.cost + s->shortest >= s->beyond || arrival.cost >= before)
         return;
     size_t at = f->waiting++;
     for (; at > 0 && f->heap[(at - 1) / 2].cost > arrival.cost; at = (at - 1) / 2)
@@ -43,7 +45,7 @@ static inline void offer(const Search *s, Frontier *f, uint32_t source, Arrival 
     f->heap[at] = arrival;
 }
 
-static Arrival take_cheapest(Frontier *f)
+static inline Arrival take_cheapest(Frontier *f)
 {
     Arrival cheapest = f->heap[0], last = f->heap[--f->waiting];
     size_t at = 0;
@@ -57,37 +59,41 @@ static Arrival take_cheapest(Frontier *f)
     return cheapest;
 }
 
-static void explore(const Search *s, Frontier *f, uint32_t source)
+static inline void explore(const Search *s, Frontier *f, uint32_t start)
 {
     const WfGraph *graph = s->graph;
     f->count = 0;
-    for (offer(s, f, source, (Arrival){0, s->node_of[source]}); f->waiting;) {
+    for (offer(s, f, (Arrival){0, start}); f->waiting;) {
         Arrival at = take_cheapest(f);
         if (at.cost > f->cost[at.node])
             continue;
-        for (size_t e = graph->start[at.node]; e < graph->start[at.node + 1]; e++) {
-            double cost = at.cost + (s->by_steps ? 1 : graph->weight[e]);
-            if (cost <= s->most)
-                offer(s, f, source, (Arrival){cost, graph->to[e]});
-        }
+        for (size_t e = graph->start[at.node]; e < graph->start[at.node + 1]; e++)
+            offer(s, f, (Arrival){at.cost + (s->by_steps ? 1 : graph->weight[e]), graph->to[e]});
     }
 }
 
 static void search(void *context, WfRange sources)
 {
-    const Search *s = context;
-    Frontier f = s->frontiers[sources.thread];
-    Links links = {0};
+    const Search s = *(const Search *)context;
+    Frontier f = s.frontiers[sources.thread];
+    size_t count = 0;
     for (uint32_t source = (uint32_t)sources.begin; source < sources.end; source++) {
-        explore(s, &f, source);
+        explore(&s, &f, s.node_of[source]);
+        if (count + f.count > f.room) {
+            f.room = 2 * (count + f.count);
+            f.links = wf_grow(s.frontiers, f.links, f.room, sizeof *f.links);
+        }
+        uint32_t first = s.graph->directed ? 0 : source;
         for (const uint32_t *node = f.reached; node < f.reached + f.count; node++) {
-            uint32_t end = s->end_of[*node];
-            if (end != WF_NO_ROW && f.cost[*node] >= s->least &&
-                (s->graph->directed ? end != source : end > source))
-                links_add(s->call, &links, (WfLink){source, end, f.cost[*node]});
+            WfLink link = f.links[count] = (WfLink){source, s.end_of[*node], f.cost[*node]};
+            count += (link.to != WF_NO_ROW) & (link.to >= first) & (link.to != source) &
+                     (link.weight >= s.least);
+            f.cost[*node] = s.beyond;
         }
     }
-    s->found[sources.chunk] = links;
+    s.frontiers[sources.thread] = f;
+    s.found[sources.chunk] = (Links){
+        count, count, memcpy(WF_NEW(s.call, WfLink, count), f.links, count * sizeof *f.links)};
 }
 
 /* The links are distinct, lead to later rows, and come in order of source. So giving each to its
@@ -133,19 +139,20 @@ WfGraph *cheapest_paths(WfCall *call, const WfGraph *graph, const WfKeys *ends, 
                 wf_keys_match(call, graph->keys, ends),
                 by_steps,
                 least,
-                most * (1 + 1e-12), /* so that 0.1 + 0.2 is within 0.3 */
+                nextafter(most * (1 + 1e-12), INFINITY), /* so that 0.1 + 0.2 is within 0.3 */
                 by_steps || !graph->start[n] ? 1 : wf_moments(graph->weight, graph->start[n]).min,
                 WF_NEW(call, Frontier, (size_t)wf_threads()),
                 WF_NEW(call, Links, chunks)};
-    for (int t = 0; t < wf_threads(); t++)
-        s.frontiers[t] = (Frontier){WF_NEW(call, Arrival, graph->start[n] + 2),
-                                    0,
-                                    0,
-                                    WF_NEW(call, double, n),
-                                    WF_NEW(call, uint32_t, n),
-                                    WF_NEW(call, uint32_t, n)};
+    for (Frontier *f = s.frontiers; f < s.frontiers + wf_threads(); f++) {
+        *f = (Frontier){WF_NEW(s.frontiers, Arrival, graph->start[n] + 2),
+                        .cost = WF_NEW(s.frontiers, double, n),
+                        .reached = WF_NEW(s.frontiers, uint32_t, n + 1)};
+        for (size_t node = 0; node < n; node++)
+            f->cost[node] = s.beyond;
+    }
     if (!s.node_of || !wf_parallel(call, ends->count, SOURCES_AT_ONCE, search, &s))
         return NULL;
+    wf_release(call, s.frontiers);
     return graph->directed ? links_join(call, ends, s.found, chunks, true)
                            : mirror(call, ends, s.found, chunks);
 }

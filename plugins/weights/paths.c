@@ -1,5 +1,7 @@
 #include "weights.h"
 
+enum { AREAS_AT_ONCE = 4096 };
+
 typedef struct {
     const WfGraph *graph;
     const WfTable *data;
@@ -9,6 +11,30 @@ typedef struct {
 typedef struct {
     const WfGraph *graph, *costs;
 } Results;
+
+typedef struct {
+    WfCall *call;
+    const WfGraph *costs;
+    double power, *weight;
+} Job;
+
+static void weigh(void *context, WfRange areas)
+{
+    const Job *job = context;
+    const WfGraph *costs = job->costs;
+    for (size_t i = areas.begin; i < areas.end; i++)
+        for (size_t e = costs->start[i]; e < costs->start[i + 1]; e++) {
+            job->weight[e] =
+                job->power == 1 ? 1 / costs->weight[e] : pow(costs->weight[e], -job->power);
+            if (isinf(job->weight[e])) {
+                wf_fail(job->call,
+                        "the path from '%s' to '%s' costs %g, so its weight is infinite; "
+                        "give it a cost, or set power to 0",
+                        costs->keys->id[i], costs->keys->id[costs->to[e]], costs->weight[e]);
+                return;
+            }
+        }
+}
 
 static bool run(WfCall *call, const void *args, void *results)
 {
@@ -21,16 +47,9 @@ static bool run(WfCall *call, const void *args, void *results)
     wf_keep(graph, costs);
     *graph = *costs;
     graph->weight = WF_NEW(graph, double, costs->start[costs->rows]);
-    for (size_t i = 0; i < graph->rows; i++)
-        for (size_t e = graph->start[i]; e < graph->start[i + 1]; e++) {
-            graph->weight[e] =
-                a->power == 1 ? 1 / costs->weight[e] : pow(costs->weight[e], -a->power);
-            if (isinf(graph->weight[e]))
-                return wf_fail(call,
-                               "the path from '%s' to '%s' costs %g, so its weight is infinite; "
-                               "give it a cost, or set power to 0",
-                               graph->keys->id[i], graph->keys->id[graph->to[e]], costs->weight[e]);
-        }
+    if (!wf_parallel(call, graph->rows, AREAS_AT_ONCE, weigh,
+                     &(Job){call, costs, a->power, graph->weight}))
+        return false;
     *(Results *)results = (Results){graph, costs};
     return true;
 }

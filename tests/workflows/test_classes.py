@@ -169,3 +169,18 @@ def test_screening_keeps_one_variable_of_each_domain(wardflow):
     kept, reasons, _ = screen(wardflow, few__keep="a", few__domains="domains")
     assert kept == ["a", "twin", "b", "spiky"]
     assert reasons["twin"].startswith("stands for its domain, despite r = -0.99")
+
+
+def test_silhouettes_of_a_sample_are_those_of_its_areas(wardflow):
+    rows = np.random.default_rng(1).normal(size=(200, 3))
+    wardflow.write_table("d.csv", rows)
+    steps = """
+        d: {use: read.table, path: d.csv, id: id}
+        c: {use: cluster.kmeans, data: d, k: 3, starts: 1}
+        some: {use: table.sample, data: d, size: 50}
+        a: {use: classes.silhouette, data: d, classes: c, sample: 50}
+        b: {use: classes.silhouette, data: some, classes: c}
+    """
+    run = wardflow.steps(steps, "a.csv: a.areas\nb.csv: b.areas")
+    assert len(run.table("a.csv")["id"]) == 50
+    assert run.table("a.csv") == run.table("b.csv")
