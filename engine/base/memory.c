@@ -59,6 +59,12 @@ void wf_memory_exhausted(size_t wanted)
     _exit(1);
 }
 
+void wf_memory_require(double bytes)
+{
+    if (bytes > (double)wf_memory_left())
+        wf_memory_exhausted((size_t)MIN(bytes, 0x1p63));
+}
+
 size_t wf_memory_guard(void (*body)(void *), void *context)
 {
     jmp_buf here;

@@ -1,5 +1,6 @@
 /* OpenBLAS's last bits change with its thread count, so it gets one; the pool supplies the rest. */
 #include <cblas.h>
+#include <wardflow/maths.h>
 
 #include "base/call.h"
 #include "base/memory.h"
@@ -19,28 +20,37 @@ __attribute__((constructor)) static void hold_blas_to_one_thread(void)
     openblas_set_num_threads(1);
 }
 
-typedef struct {
-    bool transposed;
-    int columns, lead;
-    double alpha, beta;
-    const double *a, *x;
-    double *y; /* if transposed, each chunk's own part of the answer */
-} Product;
-
+/* If transposed, y has room for each chunk's own part of the answer. */
 static void multiply_rows(void *context, WfRange rows)
 {
-    const Product *p = context;
-    int count = (int)(rows.end - rows.begin);
+    const WfTallProduct *p = context;
+    int count = (int)(rows.end - rows.begin), columns = (int)p->columns, lead = (int)p->lead;
     if (p->transposed)
-        cblas_dgemv(CblasColMajor, CblasTrans, count, p->columns, p->alpha, p->a + rows.begin,
-                    p->lead, p->x + rows.begin, 1, 0, p->y + rows.chunk * (size_t)p->columns, 1);
+        cblas_dgemv(CblasColMajor, CblasTrans, count, columns, p->alpha, p->a + rows.begin, lead,
+                    p->x + rows.begin, 1, 0, p->y + rows.chunk * p->columns, 1);
     else
-        cblas_dgemv(CblasColMajor, CblasNoTrans, count, p->columns, p->alpha, p->a + rows.begin,
-                    p->lead, p->x, 1, p->beta, p->y + rows.begin, 1);
+        cblas_dgemv(CblasColMajor, CblasNoTrans, count, columns, p->alpha, p->a + rows.begin, lead,
+                    p->x, 1, p->beta, p->y + rows.begin, 1);
 }
 
-/* Stands in for BLAS's own, so that a tall matrix is shared among the pool in fixed chunks. ARPACK
- * spends nearly all its time here. */
+void wf_multiply_tall(WfCall *call, WfTallProduct product)
+{
+    size_t parts = wf_chunks(product.rows, ROWS_AT_ONCE) * product.columns;
+    double *y = product.y;
+    if (product.transposed)
+        product.y = WF_NEW(call, double, parts);
+    wf_parallel(call, product.rows, ROWS_AT_ONCE, multiply_rows, &product);
+    if (!product.transposed)
+        return;
+    for (size_t j = 0; j < product.columns; j++) {
+        y[j] = product.beta == 0 ? 0 : product.beta * y[j];
+        for (size_t part = j; part < parts; part += product.columns)
+            y[j] += product.y[part];
+    }
+    wf_release(call, product.y);
+}
+
+/* Stands in for BLAS's own, which is where ARPACK spends nearly all its time. */
 void dgemv_(const char *trans, const int *m, const int *n, const double *alpha, const double *a,
             const int *lead, const double *x, const int *x_step, const double *beta, double *y,
             const int *y_step)
@@ -52,13 +62,6 @@ void dgemv_(const char *trans, const int *m, const int *n, const double *alpha, 
         return;
     }
     g_autoptr(WfOwner) owner = wf_owner_new();
-    size_t columns = (size_t)*n, parts = wf_chunks((size_t)*m, ROWS_AT_ONCE) * columns;
-    Product p = {transposed, *n, *lead, *alpha,
-                 *beta,      a,  x,     transposed ? WF_NEW(owner, double, parts) : y};
-    wf_parallel(wf_call_new(owner), (size_t)*m, ROWS_AT_ONCE, multiply_rows, &p);
-    for (size_t j = 0; transposed && j < columns; j++) {
-        y[j] = *beta == 0 ? 0 : *beta * y[j];
-        for (size_t part = j; part < parts; part += columns)
-            y[j] += p.y[part];
-    }
+    wf_multiply_tall(wf_call_new(owner), (WfTallProduct){transposed, (size_t)*m, (size_t)*n,
+                                                         (size_t)*lead, *alpha, *beta, a, x, y});
 }

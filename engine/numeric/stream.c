@@ -137,11 +137,10 @@ WfNeighbours *wf_stream_best(WfCall *call, const WfDistance *distance,
         pthread_mutex_init(&ranking.locks[block], NULL);
     for (size_t e = 0; e < n * k; e++)
         ranking.best[e] = (Entry){-INFINITY, INFINITY, INFINITY, WF_NO_ROW};
-    if (!wf_each_pair(call, distance, rank_tile, &ranking))
-        return NULL;
-
     WfNeighbours *best = wf_neighbours_new(call, n, k);
     best->weight = similarity ? WF_NEW(best, double, n *k) : NULL;
+    if (!wf_each_pair(call, distance, rank_tile, &ranking))
+        return NULL;
     for (size_t e = 0; e < n * k; e++) {
         best->index[e] = ranking.best[e].row;
         best->distance[e] = ranking.best[e].distance;

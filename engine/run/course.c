@@ -6,43 +6,59 @@
 #include "run/folder.h"
 #include "run/record/record.h"
 
-static const char *label_of(Job *job, const Course *course, size_t index)
+static const char *label_of(Job *job, const Course *course, const Node *node)
 {
     size_t place = 0, total = 0, width = 0;
     for (size_t i = 0; i < course->variant->workflow->count; i++)
         if (course->nodes[i]) {
             total++;
-            place += i <= index;
+            place = course->nodes[i] == node ? total : place;
             width = wf_max(width, strlen(course->nodes[i]->step->name));
         }
     return wf_format(job, "[%*zu/%zu] %-*s", total > 9 ? 2 : 1, place, total,
-                     (int)wf_min(width, 32), course->variant->workflow->steps[index]->name);
+                     (int)wf_min(width, 32), node->step->name);
+}
+
+/* The node, or an earlier one whose value it needs and which is no longer held or stored. */
+static Node *first_due(Node *node)
+{
+    for (const Input *input = node->inputs; input < node->inputs + node->input_count; input++) {
+        const Slot *slot = &input->node->slots[input->result];
+        if (input->node->will_run && !slot->value && !slot->stored)
+            return first_due(input->node);
+    }
+    return node;
+}
+
+/* The plan changes if the step fails, or if an input has gone from the cache. */
+static void run_step(Job *job, Course *course, Node *node, const WfSetting *for_report)
+{
+    WfStepRole role = node->step->role;
+    const char *output =
+        role >= WF_OUTPUT ? wf_format(job, "%s/%s", course->folder, node->step->name) : NULL;
+    if (!node->failure && wf_node_run(job, node, label_of(job, course, node), output,
+                                      role == WF_REPORT ? for_report : NULL))
+        return;
+    course->failure = node->failure;
+    course->unwritten = node->failure && role >= WF_OUTPUT;
+    wf_job_plan(job);
 }
 
 bool wf_course_run_steps(Job *job, Course *course, WfStepRole last, const WfSetting *for_report)
 {
     for (size_t i = 0; i < course->variant->workflow->count; i++) {
         Node *node = course->nodes[i];
-        if (!node || node->step->role > last || (node->shown && !node->will_run && !node->failure))
+        if (!node || node->step->role > last)
             continue;
         wf_node_recall(job, node);
-        const char *label = label_of(job, course, i);
-        if (node->account && !node->failure && !wf_node_owes_a_value(node)) {
-            wf_node_show_cached(job, node, label);
-            continue;
-        }
-        WfStepRole role = node->step->role;
-        const char *output =
-            role >= WF_OUTPUT ? wf_format(job, "%s/%s", course->folder, node->step->name) : NULL;
-        if (!node->failure &&
-            wf_node_run(job, node, label, output, role == WF_REPORT ? for_report : NULL))
-            continue;
-        course->failure = node->failure;
-        course->unwritten = node->failure && role >= WF_OUTPUT;
-        wf_job_plan(job);
+        if (!node->shown && node->account && !node->failure && !wf_node_owes_a_value(node))
+            wf_node_show_cached(job, node, label_of(job, course, node));
+        if (!node->shown)
+            wf_job_make_room(job, course, node);
+        while (!course->failure && (!node->shown || node->failure))
+            run_step(job, course, node->failure ? node : first_due(node), for_report);
         if (course->failure)
             return false;
-        i = SIZE_MAX; /* an entry had gone from the cache: begin again on the new plan */
     }
     return true;
 }

@@ -28,9 +28,7 @@ static bool load_inputs(Execution *e)
             return wf_fail(e->call, "it needs '%s' from step '%s', which has none for these inputs",
                            source->operation->results.item[input->result]->name, source->name);
     }
-    size_t needed = wf_node_least_memory(node);
-    if (needed > wf_memory_left())
-        wf_memory_exhausted(needed);
+    wf_memory_require((double)wf_node_least_memory(node));
     return true;
 }
 
@@ -65,6 +63,10 @@ static void execute(void *context)
     const WfSetting *settings = gather_settings(e);
     e->results = settings ? wf_operation_run(e->call, node->step->operation, settings) : NULL;
     node->seconds = (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;
+    for (const Input *input = node->inputs; input < node->inputs + node->input_count; input++)
+        if (!input->node->slots[input->result].stored)
+            node->seconds_before =
+                MAX(node->seconds_before, input->node->seconds + input->node->seconds_before);
     for (size_t f = 0; e->results && f < node->file_count; f++)
         if (!wf_file_unchanged(node->files[f]))
             wf_fail(e->call, "%s changed during the run; run again", node->files[f]->path);
@@ -145,8 +147,9 @@ bool wf_node_run(Job *job, Node *node, const char *label, const char *output, co
     if (e.replan)
         return false;
     WfTexts remarks = {0};
-    if (journal->failure || (node->reason && job->history))
-        wf_texts_add(scratch, &remarks, journal->failure ? "failed" : node->reason);
+    const char *reason = node->ran ? "needed again" : job->history ? node->reason : NULL;
+    if (journal->failure || reason)
+        wf_texts_add(scratch, &remarks, journal->failure ? "failed" : reason);
     if (journal->searches)
         wf_texts_add(scratch, &remarks, "searched for neighbours");
     wf_progress_end(&job->progress, remarks.count ? wf_list(scratch, remarks, 2) : NULL);

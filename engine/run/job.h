@@ -19,6 +19,7 @@ typedef struct {
     const void *value;
     size_t bytes; /* when serialised; SIZE_MAX if it cannot be */
     bool stored;
+    bool let_go; /* to make room, which happens only once */
     bool shared; /* other processes need it, so it is stored whatever its size */
 } Slot;
 
@@ -81,7 +82,12 @@ WfTexts wf_companion_files(const void *owner, const char *path);
  */
 void wf_job_plan(Job *job);
 bool wf_node_owes_a_value(const Node *node); /* one that is needed, but neither held nor stored */
+bool wf_slot_is_quick(const Node *node, size_t result); /* to compute again, for its size */
 void wf_job_print_plan(Job *job);
+
+/* Lets go of very large values that would wait through the next step, if they are quick to get
+ * again. */
+void wf_job_make_room(Job *job, const Course *course, const Node *next);
 
 /* estimate.c */
 size_t wf_file_cells(const WfFileDigest *file);

@@ -3,6 +3,9 @@
 
 #include "run/job.h"
 
+static const double QUICK_BYTES_PER_SECOND = 150e6; /* several times slower than writing them */
+static const size_t VERY_LARGE = 1000000000;
+
 static void mark_wanted(Job *job)
 {
     for (size_t n = 0; n < job->node_count; n++) {
@@ -43,6 +46,41 @@ void wf_job_plan(Job *job)
         for (size_t i = 0; node->will_run && i < node->input_count; i++)
             node->inputs[i].node->slots[node->inputs[i].result].uses++;
     }
+}
+
+/* Earlier steps count for half: a rerun may need them anyway. */
+bool wf_slot_is_quick(const Node *node, size_t result)
+{
+    return (node->seconds + node->seconds_before / 2) * QUICK_BYTES_PER_SECOND <=
+           (double)node->slots[result].bytes;
+}
+
+static bool takes(const Node *node, const Slot *slot)
+{
+    for (const Input *input = node->inputs; input < node->inputs + node->input_count; input++)
+        if (&input->node->slots[input->result] == slot)
+            return true;
+    return false;
+}
+
+void wf_job_make_room(Job *job, const Course *course, const Node *next)
+{
+    size_t held = wf_memory_used(), large = wf_min(VERY_LARGE, (held + wf_memory_left()) / 4);
+    bool changed = false;
+    for (size_t i = 0; held > large && i < course->variant->workflow->count; i++) {
+        Node *node = course->nodes[i];
+        for (size_t r = 0; node && r < node->step->operation->results.count; r++) {
+            Slot *slot = &node->slots[r];
+            bool beside_another = slot->bytes >= large && slot->bytes <= held / 3 * 2;
+            if (!slot->value || !beside_another || slot->let_go || slot->shared ||
+                takes(next, slot) || !(slot->stored || wf_slot_is_quick(node, r)))
+                continue;
+            wf_release(job, g_steal_pointer(&slot->value));
+            slot->let_go = changed = true;
+        }
+    }
+    if (changed)
+        wf_job_plan(job);
 }
 
 void wf_job_print_plan(Job *job)

@@ -31,18 +31,14 @@ double *operator_lock(Operator *op, size_t count)
     return op->basis + (op->locked - count) * n;
 }
 
-/* By the Fortran name, which the engine runs on all threads. */
-void dgemv_(const char *trans, const int *m, const int *n, const double *alpha, const double *a,
-            const int *lead, const double *x, const int *x_step, const double *beta, double *y,
-            const int *y_step);
-
 static void project(const Operator *op, double *y)
 {
-    int n = (int)op->problem->rows, locked = (int)op->locked, step = 1;
-    double *parts = WF_NEW(op->problem->call, double, op->locked), one = 1, minus = -1, zero = 0;
-    dgemv_("T", &n, &locked, &one, op->basis, &n, y, &step, &zero, parts, &step);
-    dgemv_("N", &n, &locked, &minus, op->basis, &n, parts, &step, &one, y, &step);
-    wf_release(op->problem->call, parts);
+    WfCall *call = op->problem->call;
+    size_t n = op->problem->rows;
+    double *parts = WF_NEW(call, double, op->locked);
+    wf_multiply_tall(call, (WfTallProduct){true, n, op->locked, n, 1, 0, op->basis, y, parts});
+    wf_multiply_tall(call, (WfTallProduct){false, n, op->locked, n, -1, 1, op->basis, parts, y});
+    wf_release(call, parts);
 }
 
 void operator_apply(const Operator *op, const double *x, double *y)

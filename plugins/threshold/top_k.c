@@ -8,16 +8,6 @@ typedef struct {
     int k, symmetry, split;
 } Args;
 
-static bool has_link(const WfGraph *graph, uint32_t from, uint32_t to)
-{
-    size_t low = graph->start[from], high = graph->start[from + 1];
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        *(graph->to[middle] <= to ? &low : &high) = middle;
-    }
-    return low < high && graph->to[low] == to;
-}
-
 /* A link that only one end chose keeps this share of its weight. */
 static const WfGraph *symmetrise(WfCall *call, const WfGraph *chosen, double share)
 {
@@ -25,7 +15,8 @@ static const WfGraph *symmetrise(WfCall *call, const WfGraph *chosen, double sha
     size_t count = 0;
     for (uint32_t i = 0; i < chosen->rows; i++)
         for (size_t e = chosen->start[i]; e < chosen->start[i + 1]; e++) {
-            double weight = chosen->weight[e] * (has_link(chosen, chosen->to[e], i) ? 1 : share);
+            bool both = wf_graph_weight(chosen, chosen->to[e], i) > 0;
+            double weight = chosen->weight[e] * (both ? 1 : share);
             if (weight > 0)
                 links[count++] = (WfLink){i, chosen->to[e], weight};
         }

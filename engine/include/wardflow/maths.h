@@ -51,6 +51,18 @@ double *wf_ranks(const void *owner, const double *x, size_t count);
  * Hyndman and Fan (1996). Type 7 is the default of R and NumPy. */
 double wf_quantile(const double *sorted, size_t count, double p, int type);
 
+/* y = alpha A x + beta y, or the same with A transposed, as BLAS's dgemv but on all threads. Column
+ * j of A starts at a + j * lead. */
+typedef struct {
+    bool transposed;
+    size_t rows, columns, lead;
+    double alpha, beta;
+    const double *a, *x;
+    double *y;
+} WfTallProduct;
+
+void wf_multiply_tall(WfCall *call, WfTallProduct product);
+
 /* Marks a loop-heavy function to be built for each vector instruction set, chosen at run time.
  * The build never fuses or reorders arithmetic, so each version gives the same bits. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(WF_NO_CLONES)

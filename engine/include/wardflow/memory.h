@@ -31,5 +31,9 @@ const char *wf_text(const void *owner, const char *text);
 const char *wf_text_n(const void *owner, const char *text, size_t length);
 const char *wf_format(const void *owner, const char *format, ...) WF_PRINTF(2, 3);
 
-/* Bytes that can still be allocated, for a step that wants to refuse before it starts. */
+/* Bytes that can still be allocated. */
 size_t wf_memory_left(void);
+
+/* Abandons the step now, saying what it needs, if so many more bytes will not fit. For a step that
+ * would otherwise find out after long work. */
+void wf_memory_require(double bytes);

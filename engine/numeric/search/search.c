@@ -12,6 +12,9 @@
 static const size_t NEAREST_BLOCKS[] = {1, 8, 64};
 enum { ROUNDS = 4 };
 
+/* At least: the outline and the sketch; the shortlist and the answer. */
+enum { BYTES_A_CELL = 3, BYTES_A_NEIGHBOUR = 30 };
+
 typedef struct {
     WfCall *call;
     const Tile *tile;
@@ -252,7 +255,11 @@ WfNeighbours *wf_tile_search(WfCall *call, const Tile *tile, const WfMatrix *que
                 getenv("WARDFLOW_SIMD"));
         return NULL;
     }
+    size_t cells = (queries->rows + (reference ? reference->rows : 0)) * queries->width;
+    wf_memory_require((double)cells * BYTES_A_CELL +
+                      (double)queries->rows * (double)k * BYTES_A_NEIGHBOUR);
     search.outline = wf_outline_new(call, queries, reference);
+    search.found = wf_neighbours_new(call, queries->rows, k);
     search.query_blocks = wf_chunks(queries->rows, BLOCK);
     search.first_partner = reference ? search.query_blocks : 0;
     search.blocks = search.query_blocks + (reference ? wf_chunks(reference->rows, BLOCK) : 0);
@@ -262,7 +269,6 @@ WfNeighbours *wf_tile_search(WfCall *call, const Tile *tile, const WfMatrix *que
     for (; search.round < ROUNDS; search.round++)
         wf_parallel(call, search.query_blocks, 1, search_block, &search);
     wf_release(call, search.sketch);
-    search.found = wf_neighbours_new(call, queries->rows, k);
     bool done = wf_parallel(call, search.query_blocks * BLOCK, BLOCK, finish_rows, &search);
     wf_release(call, search.lists);
     wf_release(call, search.outline);

@@ -6,9 +6,7 @@
 #include "run/job.h"
 #include "value/pairs.h"
 
-/* A result is stored if it is small, or slower to recompute than to write several times over. */
 static const size_t SMALL = 1 << 20;
-static const double WORTHWHILE_BYTES_PER_SECOND = 150e6;
 
 static const char *slot_name(const void *owner, const Node *node, size_t result)
 {
@@ -141,6 +139,7 @@ bool wf_slot_load(Job *job, Node *node, size_t result)
         slot->value = NULL;
     wf_keep(job, slot->value);
     slot->stored = slot->value != NULL;
+    slot->bytes = size;
     if (!slot->value)
         node->reason = bytes || job->store->damaged > damaged ? "its cache entry was damaged"
                                                               : "no longer in the cache";
@@ -186,10 +185,8 @@ static void remember_result(Job *job, Node *node, size_t result, const void *val
     if (node->slots[result].stored)
         return;
     size_t bytes = node->slots[result].bytes;
-    /* Earlier steps count for half: a rerun may need them anyway. */
-    double worthwhile = (node->seconds + node->seconds_before / 2) * WORTHWHILE_BYTES_PER_SECOND;
     if (bytes <= job->store->limit &&
-        (bytes <= SMALL || node->slots[result].shared || (double)bytes < worthwhile))
+        (bytes <= SMALL || node->slots[result].shared || !wf_slot_is_quick(node, result)))
         node->slots[result].stored = wf_store_put(job->store, name, wf_value_write, value);
 }
 
@@ -199,10 +196,6 @@ void wf_node_remember(Job *job, Node *node, const WfResults *results)
         return;
     node->identity = identity_of(job, node, node->account);
     json_object_set_new(node->account, "identity", json_string(node->identity));
-    for (const Input *input = node->inputs; input < node->inputs + node->input_count; input++)
-        if (!input->node->slots[input->result].stored)
-            node->seconds_before =
-                MAX(node->seconds_before, input->node->seconds + input->node->seconds_before);
     for (size_t r = 0; r < results->count; r++)
         if (results->value[r])
             remember_result(job, node, r, results->value[r]);
