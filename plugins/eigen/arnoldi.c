@@ -33,7 +33,7 @@ static bool solve_within(const Operator *op, Eigenpairs *pairs)
     int n = (int)rows, m = (int)size;
     double *small = wf_alloc(call, size * size, sizeof *small);
     for (size_t c = 0; c < size; c++) {
-        sliced_multiply(call, (Product){op->matrix, 1, 0, op->basis + c * rows, NULL, op->scratch});
+        banded_multiply(call, (Product){op->matrix, 1, 0, op->basis + c * rows, NULL, op->scratch});
         cblas_dgemv(CblasColMajor, CblasTrans, n, m, 1, op->basis, n, op->scratch, 1, 0,
                     small + c * size, 1);
     }

@@ -76,7 +76,7 @@ static bool solve_lanczos(const Problem *problem, Eigenpairs *pairs)
     pairs->vectors = op.basis + n;
     for (size_t c = 0; c < pairs->count; c++) {
         const double *v = pairs->vectors + c * n;
-        sliced_multiply(call, (Product){op.matrix, -1, 1, v, NULL, op.scratch});
+        banded_multiply(call, (Product){op.matrix, -1, 1, v, NULL, op.scratch});
         pairs->real[c] = 1 - cblas_ddot((int)n, v, 1, op.scratch, 1);
     }
     operator_restore(&op, pairs);

@@ -14,7 +14,7 @@ void operator_unfilter(Operator *op)
 
 Operator operator_new(const Problem *problem)
 {
-    Operator op = {problem, sliced_new(problem->call, problem->matrix),
+    Operator op = {problem, banded_new(problem->call, problem->matrix),
                    .scratch = WF_NEW(problem->call, double, problem->rows)};
     operator_unfilter(&op);
     double *known = operator_lock(&op, 1);
@@ -45,9 +45,9 @@ void operator_apply(const Operator *op, const double *x, double *y)
 {
     WfCall *call = op->problem->call;
     double *term[] = {op->scratch, y}; /* by the parity of its degree */
-    sliced_multiply(call, (Product){op->matrix, op->scale, op->shift, x, NULL, y});
+    banded_multiply(call, (Product){op->matrix, op->scale, op->shift, x, NULL, y});
     for (int d = 2; d <= op->degree; d++)
-        sliced_multiply(call, (Product){op->matrix, 2 * op->scale, 2 * op->shift, term[1 - d % 2],
+        banded_multiply(call, (Product){op->matrix, 2 * op->scale, 2 * op->shift, term[1 - d % 2],
                                         d == 2 ? x : term[d % 2], term[d % 2]});
     project(op, y);
 }

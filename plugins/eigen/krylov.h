@@ -1,14 +1,14 @@
-/* What the two iterative solvers share. Vectors are in the sliced matrix's order. */
+/* What the two iterative solvers share. Vectors are in the banded matrix's order. */
 #pragma once
 
-#include "sliced.h"
+#include "banded.h"
 #include "spectrum.h"
 
 /* The Chebyshev polynomial of this odd degree in scale S + shift, with the locked vectors projected
  * out. It rises with the eigenvalue wherever it is above 1. */
 typedef struct {
     const Problem *problem;
-    const Sliced *matrix;
+    const Banded *matrix;
     int degree;
     double scale, shift;
     size_t locked;
