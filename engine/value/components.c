@@ -32,7 +32,8 @@ size_t wf_graph_components(WfCall *call, const WfGraph *graph, uint32_t *compone
     uint32_t *sets = wf_sets_new(call, graph->rows), count = 0;
     for (uint32_t i = 0; i < graph->rows; i++)
         for (size_t e = graph->start[i]; e < graph->start[i + 1]; e++)
-            wf_sets_join(sets, i, graph->to[e]);
+            if (graph->directed || graph->to[e] < i)
+                wf_sets_join(sets, i, graph->to[e]);
     for (uint32_t i = 0; i < graph->rows; i++) {
         uint32_t first = wf_sets_find(sets, i);
         component[i] = first == i ? count++ : component[first];

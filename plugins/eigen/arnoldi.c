@@ -2,13 +2,13 @@
 #include <cblas.h>
 #include <string.h>
 
-#include "krylov.h"
+#include "lanczos.h"
 
 /* Locks the Schur vectors of the operator's rightmost eigenvalues, and gives their real parts. A
  * complex pair is kept whole, so there may be one more than count. */
-static bool lock_rightmost(Operator *op, size_t count, double *real)
+static bool lock_rightmost(Operator *op, size_t count, double *start, double *real)
 {
-    double tolerance = op->problem->request->tolerance, *start = operator_start(op, op->locked);
+    double tolerance = op->problem->request->tolerance;
     Arpack a = arpack_new(op, count, start);
     do
         dnaupd_c(&a.request, "I", a.n, "LR", a.count, tolerance, a.start, a.size, a.v, a.n,
@@ -47,24 +47,32 @@ static bool solve_within(const Operator *op, Eigenpairs *pairs)
     return true;
 }
 
+/* A polynomial would lift the wrong complex eigenvalues, so there is no filter. Copies of a
+ * repeated eigenvalue may be missing: it goes on until nothing better turns up. */
+static bool lock_directed(Operator *op)
+{
+    const Problem *problem = op->problem;
+    double *real = WF_NEW(problem->call, double, 2 * problem->rows);
+    if (!lock_rightmost(op, problem->wanted, operator_start(op, op->locked), real))
+        return false;
+    wf_progress(problem->call, 0.6);
+    for (bool better = true; better;) {
+        size_t found = op->locked - 1;
+        double last = locked_value(op, real, problem->wanted);
+        if (!lock_rightmost(op, 1, operator_start(op, op->locked), real + found))
+            return false;
+        better = real[found] > last + SAME_VALUE;
+    }
+    return true;
+}
+
 bool solve_arnoldi(const Problem *problem, Eigenpairs *pairs)
 {
     if (too_small_to_iterate(problem))
         return solve_dense(problem, pairs);
-    double *real = WF_NEW(problem->call, double, 2 * problem->rows);
     Operator op = operator_new(problem);
-    if (!lock_rightmost(&op, problem->wanted, real))
-        return false;
-    wf_progress(problem->call, 0.6);
-    /* Copies of a repeated eigenvalue may be missing: go on until nothing better turns up. */
-    for (bool better = true; better;) {
-        size_t found = op.locked - 1;
-        double last = real[wf_order(real, real, found)[found - problem->wanted]];
-        if (!lock_rightmost(&op, 1, real + found))
-            return false;
-        better = real[found] > last + SAME_VALUE;
-    }
-    return solve_within(&op, pairs);
+    return (problem->matrix->directed ? lock_directed(&op) : lock_filtered(&op, lock_rightmost)) &&
+           solve_within(&op, pairs);
 }
 
 static bool run(WfCall *call, const void *args, void *results)
@@ -74,7 +82,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp eigen_arnoldi = {
     .name = "eigen.arnoldi",
-    .revision = 1,
+    .revision = 2,
     .summary = "The same by ARPACK's non-symmetric solver, which a directed graph needs.",
     .details = "Eigenvalues are ordered by their real parts, and a directed graph's have a column "
                "'imaginary'. A complex pair's two columns hold the real and the imaginary part of "

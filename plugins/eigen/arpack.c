@@ -3,8 +3,6 @@
 
 #include "lanczos.h"
 
-static const double JUST_BELOW = 1e-5;
-
 /* How far the wanted values' error bounds have come towards the tolerance. */
 static double progress(const Arpack *a, double tolerance)
 {
@@ -15,7 +13,6 @@ static double progress(const Arpack *a, double tolerance)
     return done / a->count;
 }
 
-/* Finds and locks the operator's top eigenvectors, and gives their values. */
 static bool lock_top(Operator *op, size_t count, double *start, double *values)
 {
     WfCall *call = op->problem->call;
@@ -36,41 +33,12 @@ static bool lock_top(Operator *op, size_t count, double *start, double *values)
     return arpack_converged(op, &a);
 }
 
-/* One Krylov space holds one vector of each eigenvalue, so ARPACK can miss the copies of a repeated
- * one. They are looked for from fresh starts, among what is orthogonal to all found so far. The
- * first search reaches just below the last value, to tell whether that is repeated too. */
-static bool lock_missed(Operator *op, size_t count, double *values)
-{
-    for (size_t found = count; found + 1 < op->problem->rows; found++) {
-        double last = values[wf_order(values, values, found)[found - count]];
-        double bound = last * (found == count ? 1 - JUST_BELOW : 1 + SAME_VALUE);
-        double *start = operator_start(op, op->locked);
-        if (!has_value_above(op, bound, start))
-            break;
-        if (!lock_top(op, 1, start, values + found))
-            return false;
-        if (values[found] <= bound)
-            break;
-    }
-    return true;
-}
-
 static bool solve_lanczos(const Problem *problem, Eigenpairs *pairs)
 {
     WfCall *call = problem->call;
-    size_t n = problem->rows, count = (size_t)problem->request->count;
-    double *values = WF_NEW(call, double, n);
+    size_t n = problem->rows;
     Operator op = operator_new(problem);
-    choose_filter(&op);
-    if (!lock_top(&op, count, operator_start(&op, 1), values))
-        return false;
-    if (values[0] <= 1) { /* the filter cut into what is wanted */
-        operator_unfilter(&op);
-        op.locked = 1;
-        if (!lock_top(&op, count, operator_start(&op, 1), values))
-            return false;
-    }
-    if (!lock_missed(&op, count, values))
+    if (!lock_filtered(&op, lock_top))
         return false;
     *pairs = eigenpairs_new(call, op.locked - 1, 0);
     pairs->vectors = op.basis + n;
@@ -97,7 +65,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp eigen_arpack = {
     .name = "eigen.arpack",
-    .revision = 1,
+    .revision = 2,
     .summary = "The eigenvectors of a Laplacian's smallest positive eigenvalues, by ARPACK.",
     .details = "Runs ARPACK's symmetric solver on a Chebyshev polynomial of the matrix, then "
                "searches again for copies of repeated eigenvalues. A directed graph goes to "

@@ -12,8 +12,15 @@ void operator_unfilter(Operator *op)
     op->shift = 3;
 }
 
+static size_t basis_size(size_t count)
+{
+    return count + count / 2 + SPARE_VECTORS;
+}
+
 Operator operator_new(const Problem *problem)
 {
+    size_t count = (size_t)problem->request->count;
+    wf_memory_require((double)(basis_size(count) + count) * (double)problem->rows * sizeof(double));
     Operator op = {problem, banded_new(problem->call, problem->matrix),
                    .scratch = WF_NEW(problem->call, double, problem->rows)};
     operator_unfilter(&op);
@@ -29,6 +36,12 @@ double *operator_lock(Operator *op, size_t count)
     op->locked += count;
     op->basis = wf_grow(op->problem->call, op->basis, op->locked * n, sizeof(double));
     return op->basis + (op->locked - count) * n;
+}
+
+double locked_value(const Operator *op, const double *values, size_t rank)
+{
+    size_t found = op->locked - 1;
+    return wf_sorted(values, values, found)[found - rank];
 }
 
 static void project(const Operator *op, double *y)
@@ -76,8 +89,7 @@ void operator_restore(const Operator *op, const Eigenpairs *pairs)
 
 Arpack arpack_new(const Operator *op, size_t count, double *start)
 {
-    size_t n = op->problem->rows, size = count + count / 2 + SPARE_VECTORS,
-           room = 3 * size * (size + 3);
+    size_t n = op->problem->rows, size = basis_size(count), room = 3 * size * (size + 3);
     return (Arpack){.n = (int)n,
                     .count = (int)count,
                     .size = (int)size,

@@ -24,6 +24,9 @@ void operator_apply(const Operator *op, const double *x, double *y);
 /* Room for count more locked vectors, to fill in. */
 double *operator_lock(Operator *op, size_t count);
 
+/* The largest but rank - 1 of the values of the vectors that were found. */
+double locked_value(const Operator *op, const double *values, size_t rank);
+
 /* A unit vector, at random but for being orthogonal to the locked ones. */
 double *operator_start(const Operator *op, uint64_t draw);
 

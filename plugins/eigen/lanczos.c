@@ -6,7 +6,7 @@
 
 enum { SURVEY_STEPS = 30, HIGHEST_DEGREE = 99, MOST_PROBES = 100000 };
 static const double GROWTH = 3; /* the log of the filter's value at the top */
-static const double MISS_CHANCE = 1e-4, EXHAUSTED = 1e-9;
+static const double MISS_CHANCE = 1e-4, EXHAUSTED = 1e-9, JUST_BELOW = 1e-5;
 
 typedef struct {
     const Operator *op;
@@ -37,9 +37,12 @@ static void step(Lanczos *l)
     l->now = next;
 }
 
-/* The recurrence is a Gauss quadrature of the density of eigenvalues (Golub and Meurant 2010), so
+/* Makes the operator a polynomial that damps all but the top of the spectrum. One product with it
+ * then does the work of many, which spares ARPACK most of its own dense arithmetic.
+ *
+ * The recurrence is a Gauss quadrature of the density of eigenvalues (Golub and Meurant 2010), so
  * its weights show where to cut to leave well more than the wanted number above. */
-void choose_filter(Operator *op)
+static void choose_filter(Operator *op)
 {
     const Problem *problem = op->problem;
     double node[SURVEY_STEPS], beside[SURVEY_STEPS], z[SURVEY_STEPS][SURVEY_STEPS];
@@ -68,10 +71,12 @@ void choose_filter(Operator *op)
         (int)fmin(GROWTH / acosh(op->scale * node[steps - 1] + op->shift), HIGHEST_DEGREE) | 1;
 }
 
-/* The Lanczos polynomials p, taken at the bound, are a Sturm sequence: one turns negative as soon
+/* A yes is certain. A no is wrong with a chance of about 1 in 10,000 if there is such a value.
+ *
+ * The Lanczos polynomials p, taken at the bound, are a Sturm sequence: one turns negative as soon
  * as a Ritz value passes it. Until then an eigenvector above the bound makes up at most 1 / p of
  * the start, where chance would give it 1 / sqrt(rows). */
-bool has_value_above(const Operator *op, double bound, const double *start)
+static bool has_value_above(const Operator *op, double bound, const double *start)
 {
     Lanczos l = lanczos_new(op, start);
     double p = 1, before = 0, enough = sqrt((double)op->problem->rows) / MISS_CHANCE;
@@ -83,4 +88,41 @@ bool has_value_above(const Operator *op, double bound, const double *start)
     }
     wf_release(op->problem->call, l.block);
     return p < enough;
+}
+
+/* One Krylov space holds one vector of each eigenvalue, so ARPACK can miss the copies of a repeated
+ * one. They are looked for from fresh starts, among what is orthogonal to all found so far. The
+ * search reaches just below the last value until that is known to be repeated too. */
+static bool lock_missed(Operator *op, Locker *lock, size_t count, double *values)
+{
+    while (op->locked < op->problem->rows) {
+        size_t found = op->locked - 1;
+        double last = locked_value(op, values, count), below = last * (1 - JUST_BELOW);
+        bool tied = found > count && locked_value(op, values, count + 1) > below;
+        double bound = tied ? last * (1 + SAME_VALUE) : below;
+        double *start = operator_start(op, op->locked);
+        if (!has_value_above(op, bound, start))
+            break;
+        if (!lock(op, 1, start, values + found))
+            return false;
+        if (values[found] <= bound)
+            break;
+    }
+    return true;
+}
+
+bool lock_filtered(Operator *op, Locker *lock)
+{
+    size_t count = (size_t)op->problem->request->count;
+    double *values = WF_NEW(op->problem->call, double, 2 * op->problem->rows);
+    choose_filter(op);
+    if (!lock(op, count, operator_start(op, 1), values))
+        return false;
+    if (locked_value(op, values, count) <= 1) { /* the filter cut into what is wanted */
+        operator_unfilter(op);
+        op->locked = 1;
+        if (!lock(op, count, operator_start(op, 1), values))
+            return false;
+    }
+    return lock_missed(op, lock, count, values);
 }

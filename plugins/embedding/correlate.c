@@ -98,10 +98,11 @@ static bool run(WfCall *call, const void *args, void *results)
     const WfTable *vectors = rows ? wf_table_variables(call, a->vectors) : NULL;
     if (!vectors)
         return false;
-    WfTable *variables = wf_table_new(call, vectors->keys);
+    WfTable *numbers = wf_table_new(call, a->data->keys);
     for (size_t j = 0; j < a->data->width; j++)
         if (a->data->columns[j].numbers)
-            wf_table_add_from(variables, a->data, &a->data->columns[j], rows);
+            wf_table_add_from(numbers, a->data, &a->data->columns[j], NULL);
+    const WfTable *variables = wf_table_gather(call, numbers, vectors->keys, rows);
     size_t n = vectors->rows;
     WfTexts names = wf_column_names(call, variables->columns, variables->width);
     WfTable *table = wf_table_new(call, wf_keys_new(call, "variable", names.count, names.item));

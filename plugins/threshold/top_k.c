@@ -3,6 +3,11 @@
 enum { UNION, MUTUAL, MEAN, NONE };
 enum { FIRST_TRIED = 10, MOST_TRIED = 1 << 24, MOST_K_TRIED = 1000 };
 
+enum {
+    ONE_WAY_BYTES = 64,
+    TWO_WAY_BYTES = 80
+}; /* the least for a link, while the graph is built */
+
 typedef struct {
     const WfSimilarity *similarity;
     int k, symmetry, split;
@@ -25,6 +30,9 @@ static const WfGraph *symmetrise(WfCall *call, const WfGraph *chosen, double sha
 
 static const WfGraph *link_strongest(WfCall *call, const Args *a, size_t k)
 {
+    double n = (double)a->similarity->keys->count;
+    if ((double)k < n)
+        wf_memory_require(n * (double)k * (a->symmetry == UNION ? TWO_WAY_BYTES : ONE_WAY_BYTES));
     const WfNeighbours *best = wf_strongest(call, a->similarity, k);
     if (!best)
         return NULL;

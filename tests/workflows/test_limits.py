@@ -206,6 +206,48 @@ def test_a_step_that_cannot_fit_says_what_it_needs(wardflow, large):
     assert 240 <= megabytes_in("it needs at least", refused) < 250
 
 
+def room_of(wardflow, command, megabytes):
+    """The cap that leaves so much for data."""
+    refused = wardflow(*command, status=1, **capped(400)).stderr
+    return capped(int(400 - megabytes_in("ulimit -v allows", refused) + megabytes), 60)
+
+
+@measures_memory
+@pytest.mark.parametrize("cache", [[], ["--no-cache"]])
+def test_a_waiting_table_makes_room_and_comes_back(wardflow, large, cache):
+    """Three tables of 80 MB would be held at `c`, with the one that the last step needs."""
+    cap = room_of(wardflow, large, 215)
+    steps = [
+        READ.replace("csv", "npy"),
+        "a: {use: standardise.range, data: t}",
+        "b: {use: distance.euclidean, data: a}",
+        "c: {use: distance.cosine, data: a}",
+        "d: {use: variables.describe, data: t}",
+    ]
+    wardflow.write("w.yaml", workflow(*steps, more="outputs: {d.csv: d}\n"))
+    run = ["run", "w.yaml", "--no-report", "--threads=1"]
+    assert "needed again" in wardflow(*run, *cache, **cap).stderr
+    assert "needed again" not in wardflow(*run, "--no-cache", "--out=roomy").stderr
+    made = [(wardflow.folder / out / "d.csv").read_bytes() for out in ("out", "roomy")]
+    assert made[0] == made[1]
+
+
+@measures_memory
+def test_a_search_that_cannot_fit_is_refused_before_it_starts(wardflow, large):
+    """The search would take far longer than the cap on time, and its links come after it."""
+    cap = room_of(wardflow, large, 800) | {"timeout": 20}
+    steps = [
+        READ.replace("csv", "npy"),
+        "d: {use: distance.manhattan, data: t}",
+        "s: {use: kernel.inverse, distance: d}",
+        "n: {use: threshold.top_k, similarity: s, k: 250}",
+    ]
+    wardflow.write("w.yaml", workflow(*steps))
+    refused = wardflow(*large, status=1, **cap).stderr
+    assert "step 'n': not enough memory" in refused
+    assert megabytes_in("it needs at least", refused) > 50_000 * 250 * 80 / 1e6
+
+
 @pytest.mark.parametrize("file", ["memory.max", "memory/memory.limit_in_bytes"])
 def test_a_control_groups_limit_is_respected(wardflow, large, file):
     """In a private namespace, a made-up file stands for the limit of the topmost group."""

@@ -91,7 +91,7 @@ def test_two_areas_have_one_vector(wardflow, solver):
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
-@pytest.mark.parametrize("n", [12, 101, 400])
+@pytest.mark.parametrize("n", [12, 101, 150, 250, 400, 700])
 def test_a_rings_eigenvalues_are_all_found_twice_and_flagged(wardflow, solver, n):
     run = spectrum(
         wardflow, ring(n), f"{solver}, count: 5", threshold="top_k, k: 2", kernel="constant"
