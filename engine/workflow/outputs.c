@@ -49,6 +49,10 @@ static void add_output(Scope *top, const WfNode *name, const WfNode *node)
     else
         wf_givens_put(loader->problems, &keys, (Given){"from", name, node, top, NULL, false});
     ((Given *)wf_givens_find(keys, "from"))->name = writer->keys.item[0]->name;
+    for (const Given *key = keys.item; key < keys.item + keys.count; key++)
+        if (wf_key_is_reserved(key->name) && strcmp(key->name, "when") != 0)
+            wf_problem(loader->problems, key->key, "output '%s' takes no '%s'; that is for steps",
+                       name->text, key->name);
     const Given *when = wf_givens_find(keys, "when");
     bool wanted = !when || wf_condition_holds(loader, when);
 

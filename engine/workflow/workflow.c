@@ -113,6 +113,9 @@ const WfWorkflow *wf_workflow_load(WfShelf *shelf, const WfDocument *document,
     }
 
     wf_expand_scope(&top);
+    if (workflow->count == 0 && !loading->lenient && !shelf->problems->count)
+        wf_problem(problems, document->steps,
+                   "every step is left out; --set what their 'when' asks for");
     wf_add_outputs(&top);
     wf_add_report(&top);
     mark_leaves(&top);

@@ -188,3 +188,14 @@ def test_verify_speaks_of_the_pack_and_refuses_an_input_that_the_run_lacks(wardf
     assert wardflow("verify", "study.zip").stdout.startswith("study.zip is verified")
     refused = wardflow("verify", "study.zip", "--set=data=data/census.csv", status=1)
     assert "no input 'data'; it has census_path" in refused.stderr
+
+
+def test_any_letters_survive_in_the_pinned_workflow(wardflow):
+    wardflow.write_table("t.csv", [1, 2])
+    title = r'"a\x85 \x92\x7f \u2028 \uffff \"é\" \\ \n\t"'
+    wardflow.write(
+        "w.yaml", f"wardflow: 1\ntitle: {title}\nsteps: {{t: {{use: read.table, path: t.csv}}}}"
+    )
+    first = wardflow.run("w.yaml")
+    again = wardflow.run(first.out / "workflow.yaml", t_path="t.csv")
+    assert again.record()["title"] == 'a\x85 \x92\x7f \u2028 \uffff "é" \\ \n\t'

@@ -255,3 +255,15 @@ def test_a_condition_that_could_never_hold_is_a_mistake(wardflow, when, message)
 
 def test_of_several_choices_the_last_is_asked_for(wardflow, city):
     assert "--set y=" in wardflow.run("segregation", data=city / "census.csv", status=2).stderr
+
+
+def test_a_hook_on_an_output_is_not_passed_over(wardflow):
+    steps = "t: {use: read.table, path: t.csv}"
+    wardflow.write_table("t.csv", [1, 2])
+    refused = wardflow.steps(steps, "t.csv: {from: t, after: assert(false)}", status=2)
+    assert "takes no 'after'" in refused.stderr
+
+
+def test_a_run_with_nothing_to_do_says_so(wardflow):
+    refused = wardflow.steps("t: {use: read.table, when: false}", "t.csv: t", status=2)
+    assert "every step is left out" in refused.stderr

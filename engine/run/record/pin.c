@@ -26,12 +26,23 @@ const char *wf_packed_path(const void *owner, const char *parameter, const char 
     return wf_format(owner, "inputs/%s/%s", parameter, name);
 }
 
-/* A JSON string is a YAML string too. */
+/* YAML refuses what cannot be printed, and folds every kind of line break. */
 static const char *quoted(const void *owner, const char *text)
 {
-    json_auto_t *string = wf_json_text(text);
-    g_autofree char *json = json_dumps(string, JSON_ENCODE_ANY);
-    return wf_text(owner, json);
+    if (!text)
+        return "null";
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autoptr(GString) out = g_string_new("\"");
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        if (c == '"' || c == '\\' || c == '\n')
+            g_string_append_printf(out, "\\%c", c == '\n' ? 'n' : *at);
+        else if (c == ' ' || (g_unichar_isprint(c) && !g_unichar_isspace(c)))
+            g_string_append_unichar(out, c);
+        else
+            g_string_append_printf(out, "\\U%08x", c);
+    }
+    return wf_format(owner, "%s\"", out->str);
 }
 
 typedef struct {
