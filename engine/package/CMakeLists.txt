@@ -13,6 +13,10 @@ foreach(target wardflow_cli ${plugins})
   set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${to_library}")
   install(TARGETS ${target} DESTINATION ${destination})
 endforeach()
+# Otherwise CMake pads a built file's search path with empty entries, to rewrite on installing. The
+# loader takes those for the current folder, which may hold a stranger's libraries.
+set_target_properties(wardflow wardflow_cli ${plugins} PROPERTIES
+  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS wardflow DESTINATION lib)
 install(DIRECTORY ../include/wardflow DESTINATION include)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/wardflow)

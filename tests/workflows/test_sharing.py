@@ -117,3 +117,12 @@ def test_no_coordinate_system_is_fetched(wardflow, url):
     # Whether the file is then read or refused, the listener must hear nothing.
     command = [wardflow.program, "run", "steps.yaml", "--set=s.path=named.geojson"]
     assert subprocess.run(command, cwd=wardflow.folder, env=wardflow.env).returncode in (0, 1)
+
+
+def test_no_library_is_taken_from_the_current_folder(wardflow, city):
+    for name in ("glib-2.0.so.0", "yaml-0.so.2", "arpack.so.2", "isal.so.2", "cairo.so.2"):
+        wardflow.write(f"lib{name}", "The loader stops at a file that is not a library.")
+    run = wardflow.run(
+        "diffusion-map", data=city / "census.csv", boundaries=city / "boundaries.geojson"
+    )
+    assert (run.out / "eigenvectors.png").exists()
