@@ -15,13 +15,18 @@ typedef struct {
     const WfTable *input, *variables;
 } Results;
 
+static bool is_of_family(const WfStage *stage, const char *prefix)
+{
+    return strncmp(wf_op_find(stage->use)->name, prefix, strlen(prefix)) == 0;
+}
+
 /* A model may come from anyone, so a stage may only compute on the data that it is handed. */
 static const char *fault_in(const WfStage *stage)
 {
     const WfOp *op = wf_op_find(stage->use);
     if (!op)
-        return "is not installed; a model can replay plugins' operations, but not scripts";
-    if (strncmp(op->name, "write.", strlen("write.")) == 0)
+        return "is not installed; give its plugin or script to --plugin";
+    if (is_of_family(stage, "write."))
         return "writes files, which a model may not do";
     bool takes_data = op->apply != NULL;
     for (const WfField *const *key = op->params; key && *key; key++) {
@@ -33,6 +38,11 @@ static const char *fault_in(const WfStage *stage)
         if (strcmp(setting->key, "data") == 0)
             return "brings data of its own";
     return takes_data ? NULL : "takes no 'data', so it cannot be a stage";
+}
+
+static bool standardises(const WfStage *stage)
+{
+    return wf_op_find(stage->use)->apply || is_of_family(stage, "standardise.");
 }
 
 static const WfResults *replay(WfCall *call, const Args *a, const WfStage *stage, const void *data)
@@ -65,7 +75,7 @@ static bool run(WfCall *call, const void *args, void *results)
         if (before)
             wf_release(call, before);
         before = last;
-        if (!variables && wf_op_find(stages[s].use)->apply)
+        if (!variables && standardises(&stages[s]))
             wf_keep(call, variables = output);
         last = replay(call, a, &stages[s], input = output);
         output = last && last->count ? last->value[0] : NULL;
@@ -87,7 +97,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp model_apply = {
     .name = "model.apply",
-    .revision = 1,
+    .revision = 2,
     .summary = "Passes a table through each stage of a model, fitting nothing anew.",
     .details = "Variables are matched by name, and one that the model needs must be there.",
     .example = "again: {use: model.apply, model: scaled.model, data: census}",

@@ -1,7 +1,7 @@
 #include "elementary.h"
 
-enum { LAMBDA, SHIFT, MOST_STEPS = 100, BLOCK = 128 };
-static const double LIMIT = 5, TOLERANCE = 1e-9;
+enum { LAMBDA, SHIFT, UNIT, MOST_STEPS = 100, BLOCK = 128 };
+static const double LIMIT = 5, TOLERANCE = 1e-9, FAINTEST = 1e-8;
 
 typedef struct {
     double lambda, shift;
@@ -69,31 +69,34 @@ static void fit(const void *args, const WfSample *column, double *statistic)
     size_t n = column->count;
     double least = wf_moments(column->x, n).min;
     statistic[SHIFT] = !isnan(a->shift) ? a->shift : least > 0 ? 0 : 1 - least;
-    statistic[LAMBDA] = a->lambda;
     if (least + statistic[SHIFT] <= 0) {
         wf_fail(column->call,
                 "'%s' goes down to %s, and Box-Cox needs x + shift above 0; raise 'shift'",
                 column->name, wf_number_text(column->call, least));
-    } else if (isnan(a->lambda)) {
-        double *u = WF_NEW(column->call, double, n);
-        take_logarithms(column->x, n, statistic[SHIFT], u);
-        double mean = wf_moments(u, n).mean;
-        for (size_t i = 0; i < n; i++)
-            u[i] -= mean;
-        statistic[LAMBDA] = likeliest(u, n);
-        wf_release(column->call, u);
+        return;
     }
+    double *u = WF_NEW(column->call, double, n);
+    take_logarithms(column->x, n, statistic[SHIFT], u);
+    double mean = wf_moments(u, n).mean;
+    for (size_t i = 0; i < n; i++)
+        u[i] -= mean;
+    statistic[LAMBDA] = isnan(a->lambda) ? likeliest(u, n) : a->lambda;
+    /* Taking 1 from a tiny power would round every area to -1 / lambda. */
+    statistic[UNIT] = exp(statistic[LAMBDA] * mean) < FAINTEST ? exp(mean) : 1;
+    wf_release(column->call, u);
 }
 
 static const WfTable *review(WfCall *call, const void *args, const WfTable *fitted)
 {
     const Args *a = args;
-    WfTexts shifted = {0}, limited = {0};
+    WfTexts shifted = {0}, limited = {0}, divided = {0};
     for (size_t j = 0; j < fitted->rows; j++) {
         if (isnan(a->shift) && fitted->columns[SHIFT].numbers[j] > 0)
             wf_texts_add(call, &shifted, fitted->keys->id[j]);
         if (isnan(a->lambda) && fabs(fitted->columns[LAMBDA].numbers[j]) == LIMIT)
             wf_texts_add(call, &limited, fitted->keys->id[j]);
+        if (fitted->columns[UNIT].numbers[j] != 1)
+            wf_texts_add(call, &divided, fitted->keys->id[j]);
     }
     if (shifted.count)
         wf_note(call, "shifted %s to start at 1: %s", wf_counted(call, shifted.count, "variable"),
@@ -101,6 +104,9 @@ static const WfTable *review(WfCall *call, const void *args, const WfTable *fitt
     if (limited.count)
         wf_note(call, "lambda is at its limit of -5 or 5 for %s: %s",
                 wf_counted(call, limited.count, "variable"), wf_list(call, limited, SIZE_MAX));
+    if (divided.count)
+        wf_note(call, "divided %s by the geometric mean first, to keep the digits: %s",
+                wf_counted(call, divided.count, "variable"), wf_list(call, divided, SIZE_MAX));
     return fitted;
 }
 
@@ -108,17 +114,19 @@ WF_VECTORISED static void apply(const void *args, const WfSample *column, const 
                                 double *scaled)
 {
     (void)args;
-    double lambda = statistic[LAMBDA];
+    double lambda = statistic[LAMBDA], log_unit = log(statistic[UNIT]);
     take_logarithms(column->x, column->count, statistic[SHIFT], scaled);
     for (size_t i = 0; i < column->count; i++)
-        scaled[i] = transform(scaled[i], lambda);
+        scaled[i] = transform(scaled[i] - log_unit, lambda);
 }
 
 const WfOp standardise_boxcox = {
     .name = "standardise.boxcox",
-    .revision = 2,
+    .revision = 3,
     .summary = "Raises each variable to the power that makes it most nearly normal.",
-    .formula = "((x + shift)^lambda - 1) / lambda, or ln(x + shift) if lambda is 0",
+    .details = "The unit is 1, unless that would make a typical power less than 1e-8. It is then "
+               "the geometric mean, which changes the result only by a shift and a factor.",
+    .formula = "(y^lambda - 1) / lambda, or ln y if lambda is 0, where y = (x + shift) / unit",
     .citation = "Box and Cox (1964), An analysis of transformations",
     .example = "normal: {use: standardise.boxcox, data: census}",
     WF_ARGS(Args,
@@ -127,7 +135,7 @@ const WfOp standardise_boxcox = {
             WF_PARAM(Args, shift,
                      "Added first; auto makes a variable that is not all positive start at 1.",
                      WF_DEFAULT("auto"), WF_OR_WORD("auto"))),
-    .statistics = WF_NAMES("lambda", "shift"),
+    .statistics = WF_NAMES("lambda", "shift", "unit"),
     .fit = fit,
     .review = review,
     .apply = apply,

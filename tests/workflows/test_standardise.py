@@ -247,3 +247,29 @@ def ranged(**changes):
 def test_a_damaged_or_overreaching_model_is_refused(wardflow, text, said):
     model, data = wardflow.write("bad.json", text), wardflow.write("new.csv", CENSUS)
     assert said in replay(wardflow, model, data, status=1).stderr
+
+
+@pytest.mark.parametrize("x", [[10000, 10010, 10030, 10900], [1e-6, 1.088e-6, 1.089e-6, 1.09e-6]])
+def test_boxcox_keeps_areas_apart_when_the_power_is_tiny(wardflow, x):
+    x = np.array(x, float)
+    run = scale(wardflow, "boxcox", x)
+    power = run.table("fitted.csv").numbers("lambda")[0]
+    found = run.table("it.csv").numbers("x1")
+    assert stats.zscore(found) == pytest.approx(np.sign(power) * stats.zscore(x**power), 1e-9)
+    assert "geometric mean first, to keep the digits: x1" in run.stderr
+    again = replay(wardflow, run.out / "model.json", "data.csv")
+    assert again.table("it.csv") == run.table("it.csv")
+
+
+@pytest.mark.parametrize("name", ["zscore", "pareto", "row_rank", "location_quotient"])
+def test_a_model_gives_the_variables_as_they_were_before_any_standardiser(wardflow, name):
+    wardflow.write_table("data.csv", X)
+    steps = f"""
+        data: {{use: read.table, path: data.csv}}
+        first: {{use: standardise.{name}, data: data}}
+        second: {{use: standardise.range, data: first}}
+        both: {{use: model.chain, models: [first.model, second.model]}}
+        it: {{use: model.apply, model: both, data: data}}
+    """
+    run = wardflow.steps(steps, "it.csv: it.variables")
+    assert (run.table("it.csv").numbers(*NAMES) == X).all()
