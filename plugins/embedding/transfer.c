@@ -96,6 +96,9 @@ static bool extend(WfCall *call, const Transfer *t, const Shared *shared, const 
 static bool run(WfCall *call, const void *args, void *results)
 {
     Transfer t = *(const Transfer *)args;
+    if (t.model && (t.reference || t.vectors || t.values))
+        return wf_fail(
+            call, "the 'model' holds its own reference, vectors and values; give one or the other");
     if (t.model && !unpack(call, &t))
         return false;
     if (!t.reference || !t.vectors)

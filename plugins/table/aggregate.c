@@ -61,8 +61,10 @@ static bool find_groups(WfCall *call, const Args *a, const char **labels, Job *j
     }
     const char *which = wf_format(call, "%s with no %s: %s", wf_counted(call, blank.count, "area"),
                                   wf_list(call, a->by, SIZE_MAX), wf_list(call, blank, IDS_NAMED));
-    if (blank.count && a->unmatched == STOP) {
-        wf_fail(call, "%s; set unmatched to drop to go on without them", which);
+    if (blank.count && (a->unmatched == STOP || names.count == 0)) {
+        wf_fail(call, "%s; %s", which,
+                names.count ? "set unmatched to drop to go on without them"
+                            : "choose another column");
         return false;
     }
     if (blank.count)
@@ -83,15 +85,9 @@ static bool find_groups(WfCall *call, const Args *a, const char **labels, Job *j
 /* A group in which the column takes two values, or NULL. */
 static const char *group_split_by(const Job *job, const WfColumn *c)
 {
-    for (size_t i = 0; i < job->data->rows; i++) {
-        if (job->of[i] == WF_NO_ROW)
-            continue;
-        size_t first = job->first[job->of[i]];
-        if (c->text ? g_strcmp0(c->text[i], c->text[first]) != 0
-                    : c->numbers[i] != c->numbers[first] &&
-                          !(isnan(c->numbers[i]) && isnan(c->numbers[first])))
+    for (size_t i = 0; i < job->data->rows; i++)
+        if (job->of[i] != WF_NO_ROW && !same_cell(c, i, c, job->first[job->of[i]]))
             return job->groups->keys->id[job->of[i]];
-    }
     return NULL;
 }
 
@@ -113,6 +109,9 @@ static bool carry_labels(WfCall *call, const Args *a, const WfTable *source, con
         if (split && wf_texts_find(a->keep, c->name) >= 0)
             return wf_fail(call, "'%s' has more than one '%s', so that cannot be kept", split,
                            c->name);
+        if (split && wf_texts_find(a->by, c->name) >= 0)
+            return wf_fail(
+                call, "two groups would be named '%s'; take the ' / ' out of their labels", split);
         if (!split)
             wf_table_add_from(job->groups, source, c, job->first);
         else if (source == job->data)

@@ -1,7 +1,6 @@
 #include "common.h"
 
 #include <glib.h>
-#include <string.h>
 
 const WfModel *model_of_step(WfCall *call, const WfSetting *settings)
 {
@@ -97,9 +96,17 @@ bool match_lookup(WfCall *call, const WfTable **data, const WfTable **lookup, in
     return true;
 }
 
-bool split_definition(WfCall *call, const char *text, const char *form, const char *side[2])
+bool same_cell(const WfColumn *a, size_t a_row, const WfColumn *b, size_t b_row)
 {
-    const char *equals = strrchr(text, '=');
+    if (a->text)
+        return g_strcmp0(a->text[a_row], b->text[b_row]) == 0;
+    double x = a->numbers[a_row], y = b->numbers[b_row];
+    return x == y || (isnan(x) && isnan(y));
+}
+
+bool split_definition(WfCall *call, const char *text, const char *equals, const char *form,
+                      const char *side[2])
+{
     if (equals) {
         side[0] = g_strstrip((char *)wf_text_n(call, text, (size_t)(equals - text)));
         side[1] = g_strstrip((char *)wf_text(call, equals + 1));

@@ -41,8 +41,12 @@ WfTable *marked_rows(WfCall *call, const WfTable *table, const bool *marked);
 /* The areas of data that the lookup (which may be NULL) has, and the lookup's rows for them. */
 bool match_lookup(WfCall *call, const WfTable **data, const WfTable **lookup, int unmatched);
 
-/* Splits "left = right" at its last `=`. */
-bool split_definition(WfCall *call, const char *text, const char *form, const char *side[2]);
+/* Of two columns of one kind. Missing cells are the same as each other. */
+bool same_cell(const WfColumn *a, size_t a_row, const WfColumn *b, size_t b_row);
+
+/* Splits "left = right" at `equals`, which is NULL if there is no such sign. */
+bool split_definition(WfCall *call, const char *text, const char *equals, const char *form,
+                      const char *side[2]);
 
 /* True if no number of the column has a fraction. */
 bool is_whole(const double *x, size_t count);

@@ -25,10 +25,13 @@ WF_VECTORISED static void measure(void *context, WfRange rows)
             total[i] += x;
             negative += x < 0;
         }
-    if (negative) {
-        wf_fail(job->call, "counts must not be negative");
-        return;
-    }
+    for (size_t i = rows.begin; negative && i < rows.end; i++)
+        for (size_t j = 0; j < width; j++)
+            if (groups[j].numbers[i] < 0) {
+                wf_fail(job->call, "counts must not be negative, but '%s' of area '%s' is",
+                        groups[j].name, job->groups->keys->id[i]);
+                return;
+            }
     for (size_t j = 0; j < width; j++) {
         double p[ROWS_AT_ONCE], positive[ROWS_AT_ONCE]; /* 0 ln 0 is 0, as is 0 times any ln */
         for (size_t i = 0; i < count; i++) {

@@ -14,10 +14,17 @@ typedef struct {
     const WfTable *data;
 } Results;
 
+static bool is_bounded(const Args *a)
+{
+    return !isnan(a->at_least) || !isnan(a->at_most);
+}
+
 static bool check(WfCall *call, const void *args)
 {
     const Args *a = args;
-    return a->keep.count || a->drop.count || !isnan(a->at_least) || !isnan(a->at_most) ||
+    if (is_bounded(a) && !a->column)
+        return wf_fail(call, "'at_least' and 'at_most' need a 'column'");
+    return a->keep.count || a->drop.count || is_bounded(a) ||
            wf_fail(call, "give 'keep', 'drop', 'at_least' or 'at_most'");
 }
 
@@ -56,11 +63,8 @@ static bool run(WfCall *call, const void *args, void *results)
     if (!match_lookup(call, &data, &lookup, a->unmatched))
         return false;
     const WfTable *source = lookup ? lookup : data;
-    bool *marked = WF_NEW(call, bool, data->rows),
-         bounded = !isnan(a->at_least) || !isnan(a->at_most);
-    if (bounded && !a->column)
-        return wf_fail(call, "'at_least' and 'at_most' need a 'column'");
-    const double *x = bounded ? wf_table_numbers(call, source, a->column) : NULL;
+    bool *marked = WF_NEW(call, bool, data->rows);
+    const double *x = is_bounded(a) ? wf_table_numbers(call, source, a->column) : NULL;
     bool listed = a->keep.count || a->drop.count;
     const char *const *cells =
         a->column && listed ? wf_table_text(call, source, a->column) : data->keys->id;

@@ -1,5 +1,4 @@
 #include <glib.h>
-#include <string.h>
 
 #include "common.h"
 
@@ -61,15 +60,14 @@ static const WfKeys *shared_keys(WfCall *call, const WfKeys *keys, const WfKeys 
     return wf_keys_subset(call, keys, count, rows);
 }
 
-static bool same_cells(const WfColumn *a, const WfColumn *b, size_t rows)
+/* In the rows that the later table has; its other rows are gaps. */
+static bool agree(const WfColumn *earlier, const WfColumn *later, const uint32_t *match,
+                  size_t rows)
 {
-    if (a->numbers || b->numbers)
-        return a->numbers && b->numbers &&
-               memcmp((const char *)a->numbers, b->numbers, rows * sizeof(double)) == 0;
-    for (size_t i = 0; i < rows; i++)
-        if (g_strcmp0(a->text[i], b->text[i]) != 0)
-            return false;
-    return true;
+    bool same = !earlier->text == !later->text;
+    for (size_t i = 0; same && i < rows; i++)
+        same = match[i] == WF_NO_ROW || same_cell(earlier, i, later, i);
+    return same;
 }
 
 static const WfTable *side_by_side(WfCall *call, const Args *a, const WfKeys *keys)
@@ -78,22 +76,22 @@ static const WfTable *side_by_side(WfCall *call, const Args *a, const WfKeys *ke
     g_autoptr(GHashTable) position_after = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t t = 0; t < a->tables.count; t++) {
         const WfTable *table = a->tables.item[t];
-        table = wf_table_gather(call, table, keys, wf_keys_match(call, keys, table->keys));
+        const uint32_t *match = wf_keys_match(call, keys, table->keys);
+        table = wf_table_gather(call, table, keys, match);
         for (const WfColumn *c = table->columns; c < table->columns + table->width; c++) {
             size_t earlier = GPOINTER_TO_SIZE(g_hash_table_lookup(position_after, c->name));
-            wf_table_add_from(joined, table, c, NULL);
             if (!earlier) {
+                wf_table_add_from(joined, table, c, NULL);
                 g_hash_table_insert(position_after, (void *)c->name,
                                     GSIZE_TO_POINTER(joined->width));
-            } else if (!same_cells(&joined->columns[earlier - 1], &joined->columns[--joined->width],
-                                   keys->count)) {
+            } else if (!agree(&joined->columns[earlier - 1], c, match, keys->count)) {
                 wf_fail(call, "two tables have a column '%s', with different values; rename one",
                         c->name);
                 return NULL;
             }
         }
     }
-    return joined;
+    return check_names_differ(call, joined) ? joined : NULL;
 }
 
 static bool run(WfCall *call, const void *args, void *results)
@@ -108,6 +106,8 @@ static bool run(WfCall *call, const void *args, void *results)
         if (a->unmatched == DROP)
             keys = shared_keys(call, keys, tables[t]->keys);
     }
+    if (keys->count == 0 && misses.id.count)
+        return wf_fail(call, "no id is in all of the tables");
     WfTable *unmatched = wf_table_new(call, wf_keys_numbered(call, NULL, misses.id.count));
     add_texts(unmatched, "id", misses.id);
     add_texts(unmatched, "found_in", misses.found_in);
@@ -118,7 +118,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp table_join = {
     .name = "table.join",
-    .revision = 2,
+    .revision = 3,
     .summary = "Sets tables side by side, matching their rows by id.",
     .details = "A column that several tables have, with the same values, is kept once.",
     .example = "both: {use: table.join, tables: [census, spectrum.vectors]}",

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "common.h"
 
 typedef struct {
@@ -14,16 +16,26 @@ static bool names_a_column(const WfTable *data, const char *const *names, size_t
     return false;
 }
 
+/* The column that is named, or else the one of the first two that the other side leaves. */
+static const char *const *side_of(WfCall *call, const WfTable *crosswalk, const char *own,
+                                  const char *other, bool first)
+{
+    const char *taken = first ? crosswalk->keys->name : crosswalk->columns[0].name;
+    if (own)
+        return wf_table_text(call, crosswalk, own);
+    bool swapped = other && taken && strcmp(other, taken) == 0;
+    return first != swapped ? crosswalk->keys->id
+                            : wf_table_text(call, crosswalk, crosswalk->columns[0].name);
+}
+
 static bool read_crosswalk(WfCall *call, const Args *a, WfTexts *old, WfTexts *new)
 {
     const WfTable *crosswalk = a->crosswalk;
-    if (!a->to && crosswalk->width != 1)
+    if (crosswalk->width == 0 || (!a->to && crosswalk->width > 1))
         return wf_fail(call, "the crosswalk should have two columns, old and new; if it has more, "
                              "name them with 'from' and 'to'");
-    const char *const *from =
-        a->from ? wf_table_text(call, crosswalk, a->from) : crosswalk->keys->id;
-    const char *const *to =
-        wf_table_text(call, crosswalk, a->to ? a->to : crosswalk->columns[0].name);
+    const char *const *from = side_of(call, crosswalk, a->from, a->to, true);
+    const char *const *to = side_of(call, crosswalk, a->to, a->from, false);
     if (from && to && !a->from && !a->to && !names_a_column(a->data, from, crosswalk->rows) &&
         names_a_column(a->data, to, crosswalk->rows)) {
         wf_note(call,
@@ -57,8 +69,8 @@ static bool run(WfCall *call, const void *args, void *results)
     const Args *a = args;
     WfTexts old = {0}, new = {0}, unused = {0};
     for (size_t n = 0; n < a->names.count; n++) {
-        const char *side[2];
-        if (!split_definition(call, a->names.item[n], "old = new", side) ||
+        const char *text = a->names.item[n], *side[2];
+        if (!split_definition(call, text, strrchr(text, '='), "old = new", side) ||
             !wf_table_column(call, a->data, side[0]))
             return false;
         wf_texts_add(call, &old, side[0]);
@@ -94,7 +106,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp table_rename = {
     .name = "table.rename",
-    .revision = 1,
+    .revision = 2,
     .summary = "Renames columns, one by one or through a crosswalk.",
     .example = "renamed: {use: table.rename, data: census, names: [residents = people], id: code}",
     WF_ARGS(Args, WF_PORT(Args, data, "The table."),
@@ -102,8 +114,7 @@ const WfOp table_rename = {
             WF_PORT(Args, crosswalk, "A table of old and new names.", WF_OPTIONAL),
             WF_PARAM(Args, from, "The crosswalk's column of old names. By default, its ids.",
                      WF_OPTIONAL),
-            WF_PARAM(Args, to, "Its column of new names. By default, its only other column.",
-                     WF_OPTIONAL),
+            WF_PARAM(Args, to, "Its column of new names. By default, the other one.", WF_OPTIONAL),
             WF_PARAM(Args, id, "A new name for the id column.", WF_OPTIONAL)),
     STAGED_RESULTS("The table with its new names; nothing is copied."),
     .run = run,

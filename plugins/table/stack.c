@@ -21,12 +21,25 @@ typedef struct {
 static const WfKeys *all_keys(WfCall *call, const WfTable *const *tables, size_t count)
 {
     WfTexts ids = {0};
-    for (size_t t = 0; t < count; t++)
+    const char *heading = tables[0]->keys->name;
+    for (size_t t = 0; t < count; t++) {
+        if (!tables[t]->keys->name != !heading) {
+            wf_fail(call, "table %zu has no ids, though table %zu has; name its id column",
+                    heading ? t + 1 : 1, heading ? 1 : t + 1);
+            return NULL;
+        }
         for (size_t p = 0; p < tables[t]->rows; p++)
             wf_texts_add(call, &ids, tables[t]->keys->id[tables[t]->keys->order[p]]);
-    return tables[0]->keys->name
-               ? wf_keys_sorted(call, tables[0]->keys->name, ids.count, ids.item, NULL)
-               : wf_keys_numbered(call, NULL, ids.count);
+    }
+    size_t repeated[2];
+    const WfKeys *keys = heading ? wf_keys_sorted(call, heading, ids.count, ids.item, repeated)
+                                 : wf_keys_numbered(call, NULL, ids.count);
+    if (!keys)
+        wf_fail(call,
+                "the id '%s' is repeated; give each row an id of its own, or use table.join for "
+                "tables of the same areas",
+                ids.item[*repeated]);
+    return keys;
 }
 
 typedef struct {
@@ -110,7 +123,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp table_stack = {
     .name = "table.stack",
-    .revision = 1,
+    .revision = 2,
     .summary = "Puts tables of different areas one under another, matching their columns by name.",
     .example = "small: {use: table.filter, data: census, column: residents, at_most: 299}\n"
                "large: {use: table.filter, data: census, column: residents, at_least: 300}\n"

@@ -1,4 +1,5 @@
 #include <glib.h>
+#include <string.h>
 
 #include "common.h"
 
@@ -24,7 +25,7 @@ WF_VECTORISED static void add_rows(void *context, WfRange rows)
 static const char *add_sum(WfCall *call, WfTable *table, const char *definition)
 {
     const char *side[2];
-    if (!split_definition(call, definition, "name = a + b", side))
+    if (!split_definition(call, definition, strchr(definition, '='), "name = a + b", side))
         return NULL;
     g_auto(GStrv) patterns = g_strsplit(side[1], " + ", -1);
     for (char **pattern = patterns; *pattern; pattern++)
@@ -62,7 +63,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp table_sum = {
     .name = "table.sum",
-    .revision = 1,
+    .revision = 2,
     .summary = "Adds columns that are sums of others.",
     .details = "A column counts once in a sum, however many terms match it. A sum may use those "
                "before it.",

@@ -21,7 +21,7 @@ static bool run(WfCall *call, const void *args, void *results)
     double *weakness = WF_NEW(call, double, width *width / 2);
     for (size_t i = 0; i < width; i++)
         for (size_t j = i + 1; j < width; j++)
-            if (fabs(r->columns[i].numbers[j]) >= a->threshold) {
+            if (fabs(r->columns[i].numbers[j]) >= a->threshold - ROUNDING) {
                 cell[count] = i * width + j;
                 weakness[count++] = -fabs(r->columns[i].numbers[j]);
             }
@@ -43,7 +43,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp variables_correlate = {
     .name = "variables.correlate",
-    .revision = 1,
+    .revision = 2,
     .summary = "The Pearson correlation of each variable with each, and the strongest pairs.",
     .example = "overlap: {use: variables.correlate, data: census, threshold: 0.9}",
     WF_ARGS(Args, WF_PORT(Args, data, "The variables."),

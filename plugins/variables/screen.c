@@ -43,7 +43,7 @@ static const char *objection(const Screen *s, size_t j)
         return "constant";
     if (fabs(s->skewness[j]) > s->a->skewness)
         return wf_format(s->record, "skewness of %.3g", s->skewness[j]);
-    if (fabs(s->r[j]) >= s->a->threshold - 1e-12)
+    if (fabs(s->r[j]) >= s->a->threshold - ROUNDING)
         return wf_format(s->record, "r = %.3f with %s", s->r[j], s->closest[j]);
     return NULL;
 }
@@ -150,7 +150,9 @@ static bool run(WfCall *call, const void *args, void *results)
     WfTexts names = wf_column_names(call, chosen->columns, chosen->width);
     wf_model_add(model, (WfStage){"table.select", WF_SETTINGS({"columns", .items = names})});
     *(Results *)results = (Results){chosen, s.record, model};
-    return chosen->width > 0 || wf_fail(call, "no variable is left; allow more skewness");
+    return chosen->width > 0 ||
+           wf_fail(call, "every variable is constant%s",
+                   isnan(a->skewness) ? "" : " or too skewed; allow more skewness");
 }
 
 const WfOp variables_screen = {

@@ -245,3 +245,56 @@ def test_one_district_of_bristol_summed_up_and_made_percentages(wardflow, real_d
     shares = {name: total for name, total in totals.items() if total}
     counts, of = member @ census.numbers(*shares), member @ census.numbers(*shares.values())
     assert found.numbers(*shares) == pytest.approx(100 * counts / np.where(of, of, 1))
+
+
+def test_gaps_do_not_make_a_shared_column_differ(step):
+    join = "use: table.join, tables: [data, other], unmatched: keep"
+    rows = step(join, other="area,people,note,more\nc,200,x,1\nb,400,z,2\n").rows
+    assert rows[:3] == [
+        "area,people,young,old,density,note,more",
+        "c,200,50,150,1.5,x,1",
+        "a,0,0,0,0.25,y,",
+    ]
+    assert "different values" in step(join, other="area,people\nc,201\nb,400\n", status=1).stderr
+
+
+def test_a_join_refuses_a_column_named_as_the_ids_and_an_empty_result(wardflow):
+    for name, text in {"a": "id,x\np,1\nq,2", "b": "code,id\np,7", "c": "id,y\nq,3"}.items():
+        wardflow.write(f"{name}.csv", text)
+    steps = "a: {use: read.table, path: a.csv}\nb: {use: read.table, path: b.csv, id: code}\n"
+    steps += "c: {use: read.table, path: c.csv}\nit: {use: table.join, unmatched: drop, tables: "
+    assert "named 'id'" in wardflow.steps(steps + "[a, b]}", "it.csv: it", status=1).stderr
+    assert "no id is in all" in wardflow.steps(steps + "[a, b, c]}", "it.csv: it", status=1).stderr
+
+
+@pytest.mark.parametrize("keys", ["from: was", "to: variable", "from: was, to: variable"])
+def test_naming_one_side_of_a_crosswalk_leaves_the_other_column(step, keys):
+    keys = f"use: table.rename, data: data, crosswalk: other, {keys}"
+    rows = step(keys, other="variable,was\nall,people\nminors,young\n").rows
+    assert rows[0] == "area,all,minors,old,density,note"
+
+
+def test_the_terms_of_a_sum_may_hold_an_equals_sign(step):
+    keys = "use: table.sum, data: data, sums: ['all = age<=64 + age>=65']"
+    assert step(keys, data="area,age<=64,age>=65\na,1,2\nb,3,4\n").rows[1] == "a,1,2,3"
+
+
+@pytest.mark.parametrize(
+    ("keys", "data", "message"),
+    [
+        ("aggregate, by: [p, q]", "area,p,q,n\na,x / y,z,1\nb,x,y / z,2", "named 'x / y / z'"),
+        ("aggregate, by: p, unmatched: drop", "area,p,n\na,,1\nb,,2", "choose another column"),
+        ("diversity", "area,p,q\na,1,2\nb,3,-4", "'q' of area 'b'"),
+        ("derive, name: y, expr: p > 1 and id or 3", "area,p\na,1\nb,3", "'b' but 3.0 for 'a'"),
+    ],
+)
+def test_what_has_no_right_answer_is_refused_by_name(step, keys, data, message):
+    assert message in step(f"data: data, use: table.{keys}", data=data, status=1).stderr
+
+
+def test_rows_with_ids_are_not_stacked_with_rows_that_have_none(wardflow):
+    wardflow.write("data.csv", COUNTS)
+    steps = "data: {use: read.table, path: data.csv}\nr: {use: variables.correlate, data: data}\n"
+    steps += "it: {use: table.stack, tables: [data, r.pairs], unmatched: keep}"
+    stderr = wardflow.steps(steps, "it.csv: it", status=1).stderr
+    assert "table 2 has no ids, though table 1 has" in stderr

@@ -8,18 +8,21 @@ return {
   results = {{"data", "table", "The table with that column."}},
   check = function(args) wf.expression(args.expr, "row") end,
   run = function(args)
-    local data, missing, first, cells = args.data, 0, nil, nil
+    local data, missing, first, cells, text = args.data, 0, nil, nil, nil
     local numbers = wf.by_row(data, args.expr, "number", function(i, value)
       if value == nil or type(value) == "number" then
         missing, first = missing + 1, first or data:ids()[i]
       else -- text or a boolean
         cells = cells or {}
-        cells[i] = value
+        cells[i], text = value, text or type(value) == "string" and i
       end
     end)
-    if cells and numbers:missing():sum() < #data then
-      for i, number in ipairs(numbers) do
-        if number == number then cells[i] = number end
+    for i = 1, cells and #data or 0 do
+      if numbers[i] == numbers[i] then cells[i] = numbers[i] end
+      if text and cells[i] ~= nil and type(cells[i]) ~= "string" then
+        local ids = data:ids()
+        wf.fail(("expr gives text for '%s' but %s for '%s'; a column is all text or all numbers")
+          :format(ids[text], tostring(cells[i]), ids[i]))
       end
     end
     if first then
