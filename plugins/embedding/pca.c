@@ -2,6 +2,7 @@
 #include <lapacke.h>
 #include <string.h>
 #include <wardflow/plugin.h>
+#include <wardflow/products.h>
 
 enum { TILE = 256, PARTS = 8, ROWS_AT_ONCE = 4, QUADS = 3, GROUP = 4 * QUADS };
 static const double NO_VARIANCE = 1e-11; /* as a share of the first component's */
@@ -18,9 +19,9 @@ typedef struct {
 
 typedef struct {
     const WfMatrix *data;
-    double *mean, *scale, *covariance; /* the last for each part */
-    double *scratch;                   /* a tile for each thread */
-    double total;                      /* variance */
+    double *mean, *scale, *directions;
+    double *scratch; /* a tile for each thread */
+    double total;    /* variance */
     size_t found, count;
     double *axes; /* by group of components, then variable */
     double *sums; /* for each part: of the offsets from the first row, then of their sizes */
@@ -53,28 +54,14 @@ static void find_units(WfCall *call, Job *job, bool to_common_scale)
     }
 }
 
-/* The rows, centred and scaled, in the thread's tile. */
-WF_VECTORISED static const double *take_tile(const Job *job, int thread, size_t first, size_t count)
-{
-    size_t width = job->data->width;
-    double *restrict tile = job->scratch + (size_t)thread * TILE * width;
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j < width; j++)
-            tile[i * width + j] = (wf_row(job->data, first + i)[j] - job->mean[j]) * job->scale[j];
-    return tile;
-}
-
-static void add_covariance(void *context, WfRange rows)
+/* The rows, centred and scaled. */
+WF_VECTORISED static void take_tile(const void *context, WfRange rows, size_t width,
+                                    double *restrict tile)
 {
     const Job *job = context;
-    size_t width = job->data->width;
-    for (size_t first = rows.begin; first < rows.end; first += TILE) {
-        size_t count = wf_min(TILE, rows.end - first);
-        const double *tile = take_tile(job, rows.thread, first, count);
-        cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, (int)width, (int)count,
-                    1 / (double)job->data->rows, tile, (int)width, 1,
-                    job->covariance + rows.chunk * width * width, (int)width);
-    }
+    for (size_t i = rows.begin; i < rows.end; i++, tile += width)
+        for (size_t j = 0; j < width; j++)
+            tile[j] = (wf_row(job->data, i)[j] - job->mean[j]) * job->scale[j];
 }
 
 /* Not by BLAS, whose last bits depend on a row's place: identical areas must stay identical. */
@@ -82,9 +69,10 @@ WF_VECTORISED static void project(void *context, WfRange rows)
 {
     const Job *job = context;
     size_t width = job->data->width;
+    double *tile = job->scratch + (size_t)rows.thread * ROWS_AT_ONCE * width;
     for (size_t first = rows.begin; first < rows.end; first += ROWS_AT_ONCE) {
         size_t size = wf_min(ROWS_AT_ONCE, rows.end - first);
-        const double *tile = take_tile(job, rows.thread, first, size);
+        take_tile(job, (WfRange){first, first + size}, width, tile);
         for (size_t group = 0; group < job->count; group += GROUP) {
             const WfQuad *axes = (const WfQuad *)(job->axes + group * width);
             WfQuad score[ROWS_AT_ONCE][QUADS] = {0};
@@ -101,24 +89,20 @@ WF_VECTORISED static void project(void *context, WfRange rows)
     }
 }
 
-/* Leaves the main axes in job->covariance and returns their variances, both smallest first. */
+/* Leaves the main axes in job->directions and returns their variances, both smallest first. */
 static const double *find_axes(WfCall *call, Job *job)
 {
-    size_t n = job->data->rows, width = job->data->width, cells = width * width;
-    size_t grain = n / PARTS + 4 * width + 1, parts = wf_chunks(n, grain);
-    job->covariance = wf_alloc(call, parts * cells, sizeof(double));
-    wf_parallel(call, n, grain, add_covariance, job);
-    for (size_t part = 1; part < parts; part++)
-        for (size_t cell = 0; cell < cells; cell++)
-            job->covariance[cell] += job->covariance[part * cells + cell];
+    size_t width = job->data->width;
+    double *covariance =
+        wf_mean_products(call, &(WfTiles){job->data->rows, width, false, take_tile, job});
     for (size_t j = 0; j < width; j++)
-        job->total += job->covariance[j * width + j];
-    double *variance = WF_NEW(call, double, width), *matrix = job->covariance;
-    job->covariance = WF_NEW(call, double, width * job->found);
+        job->total += covariance[j * width + j];
+    double *variance = WF_NEW(call, double, width);
+    job->directions = WF_NEW(call, double, width * job->found);
     int size = (int)width, found = 0;
     if (!isnormal(job->total) ||
-        LAPACKE_dsyevr(LAPACK_COL_MAJOR, 'V', 'I', 'L', size, matrix, size, 0, 0,
-                       size - (int)job->found + 1, size, 0, &found, variance, job->covariance, size,
+        LAPACKE_dsyevr(LAPACK_COL_MAJOR, 'V', 'I', 'U', size, covariance, size, 0, 0,
+                       size - (int)job->found + 1, size, 0, &found, variance, job->directions, size,
                        WF_NEW(call, int, 2 * width)) ||
         found != (int)job->found)
         wf_fail(call, "the variables have no usable variance; standardise them first");
@@ -139,7 +123,7 @@ static void tabulate(WfCall *call, Job *job, const double *variance, bool whiten
     job->axes = wf_alloc(call, width * (count + GROUP), sizeof(double));
     job->scores = WF_NEW(call, double *, count);
     for (size_t c = 0; c < count; c++) {
-        const double *axis = job->covariance + (job->found - 1 - c) * width, *peak = axis;
+        const double *axis = job->directions + (job->found - 1 - c) * width, *peak = axis;
         double largest = fabs(axis[cblas_idamax((int)width, axis, 1)]);
         while (fabs(*peak) < largest * (1 - 1e-7))
             peak++;
@@ -161,7 +145,8 @@ static bool run(WfCall *call, const void *args, void *results)
     const Args *a = args;
     size_t width = a->data->width, rank = 0;
     Job job = {a->data, WF_NEW(call, double, width), WF_NEW(call, double, width),
-               .scratch = wf_alloc(call, (size_t)wf_threads() * TILE * width, sizeof(double))};
+               .scratch =
+                   wf_alloc(call, (size_t)wf_threads() * ROWS_AT_ONCE * width, sizeof(double))};
     /* Whitening every component undoes any units, so common ones are free, and keep the rank true.
      */
     find_units(call, &job, a->whiten && a->count == 0);
@@ -182,7 +167,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp embedding_pca = {
     .name = "embedding.pca",
-    .revision = 2,
+    .revision = 3,
     .summary = "Principal components: the linear baseline for a diffusion map.",
     .details = "Variances divide by n. Each component's largest loading is positive.",
     .example = "linear: {use: embedding.pca, data: scaled, count: 3}",

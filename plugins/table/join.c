@@ -13,16 +13,37 @@ typedef struct {
     const WfTable *data, *unmatched;
 } Results;
 
-/* Ids, each with a table that has it and one that lacks it. */
+/* The ids that one table has and another lacks. */
 typedef struct {
-    WfTexts id, found_in, missing_from;
+    size_t found_in, missing_from;
+    WfTexts ids;
 } Misses;
 
-static bool compare_ids(WfCall *call, const Args *a, size_t one, size_t other, Misses *misses)
+/* For each row of either table, the other's row. */
+typedef struct {
+    const uint32_t *row[2];
+} Pairing;
+
+/* The smaller table is looked up in the larger, which is quickest when that has all of its ids. */
+static Pairing pair_rows(WfCall *call, const WfKeys *first, const WfKeys *other)
 {
+    bool swap = other->count < first->count;
+    const WfKeys *few = swap ? other : first, *many = swap ? first : other;
+    const uint32_t *there = wf_keys_match(call, few, many);
+    uint32_t *back = WF_NEW(call, uint32_t, many->count);
+    for (size_t i = 0; i < many->count; i++)
+        back[i] = WF_NO_ROW;
+    for (uint32_t i = 0; i < few->count; i++)
+        if (there[i] != WF_NO_ROW)
+            back[there[i]] = i;
+    return swap ? (Pairing){{back, there}} : (Pairing){{there, back}};
+}
+
+static bool compare_ids(WfCall *call, const Args *a, const uint32_t *match, Misses *misses)
+{
+    size_t one = misses->found_in, other = misses->missing_from;
     const WfKeys *keys = ((const WfTable *)a->tables.item[one])->keys;
-    const WfKeys *in = ((const WfTable *)a->tables.item[other])->keys;
-    WfTexts lost = wf_keys_unmatched(call, keys, wf_keys_match(call, keys, in));
+    WfTexts lost = misses->ids = wf_keys_unmatched(call, keys, match);
     if (lost.count == 0)
         return true;
     const char *which =
@@ -33,31 +54,46 @@ static bool compare_ids(WfCall *call, const Args *a, size_t one, size_t other, M
     if (a->unmatched == STOP)
         return wf_fail(call, "%s; table.join goes on with unmatched set to drop or keep", which);
     wf_note(call, "%s; %s", which, a->unmatched == KEEP && one == 0 ? "left gaps" : "dropped them");
-    const char *found = wf_format(call, "%zu", one + 1),
-               *missing = wf_format(call, "%zu", other + 1);
-    for (size_t i = 0; i < lost.count; i++) {
-        wf_texts_add(call, &misses->id, lost.item[i]);
-        wf_texts_add(call, &misses->found_in, found);
-        wf_texts_add(call, &misses->missing_from, missing);
-    }
     return true;
 }
 
-static void add_texts(WfTable *table, const char *name, WfTexts texts)
+static const WfTable *table_of_misses(WfCall *call, const Args *a, const Misses *misses,
+                                      size_t lists)
 {
-    const char **cells = wf_table_add_text(table, name, WF_PLAIN);
-    for (size_t i = 0; i < texts.count; i++)
-        cells[i] = wf_text(table, texts.item[i]);
+    size_t count = 0;
+    for (const Misses *m = misses; m < misses + lists; m++)
+        count += m->ids.count;
+    WfTable *table = wf_table_new(call, wf_keys_numbered(call, NULL, count));
+    const char **id = wf_table_add_text(table, "id", WF_PLAIN);
+    const char **found_in = wf_table_add_text(table, "found_in", WF_PLAIN);
+    const char **missing_from = wf_table_add_text(table, "missing_from", WF_PLAIN);
+    for (const Misses *m = misses; m < misses + lists; m++) {
+        const char *found = wf_format(table, "%zu", m->found_in + 1);
+        const char *missing = wf_format(table, "%zu", m->missing_from + 1);
+        wf_keep(table, ((const WfTable *)a->tables.item[m->found_in])->keys);
+        for (size_t i = 0; i < m->ids.count; i++) {
+            *id++ = m->ids.item[i];
+            *found_in++ = found;
+            *missing_from++ = missing;
+        }
+    }
+    return table;
 }
 
-static const WfKeys *shared_keys(WfCall *call, const WfKeys *keys, const WfKeys *other)
+/* The first table's keys that are kept. Leaves in each table's `match` only those keys' rows. */
+static const WfKeys *kept_keys(WfCall *call, const Args *a, uint32_t **match)
 {
-    const uint32_t *match = wf_keys_match(call, keys, other);
-    uint32_t *rows = WF_NEW(call, uint32_t, keys->count), count = 0;
-    for (uint32_t i = 0; i < keys->count; i++)
-        if (match[i] != WF_NO_ROW)
-            rows[count++] = i;
-    return wf_keys_subset(call, keys, count, rows);
+    const WfKeys *keys = ((const WfTable *)a->tables.item[0])->keys;
+    size_t count = 0;
+    match[0] = WF_NEW(call, uint32_t, keys->count);
+    for (uint32_t i = 0; i < keys->count; i++) {
+        bool everywhere = true;
+        match[0][count] = i;
+        for (size_t t = 1; t < a->tables.count; t++)
+            everywhere &= (match[t][count] = match[t][i]) != WF_NO_ROW;
+        count += everywhere || a->unmatched == KEEP;
+    }
+    return wf_keys_subset(call, keys, count, match[0]);
 }
 
 /* In the rows that the later table has; its other rows are gaps. */
@@ -70,21 +106,20 @@ static bool agree(const WfColumn *earlier, const WfColumn *later, const uint32_t
     return same;
 }
 
-static const WfTable *side_by_side(WfCall *call, const Args *a, const WfKeys *keys)
+static const WfTable *side_by_side(WfCall *call, const Args *a, const WfKeys *keys,
+                                   uint32_t *const *match)
 {
     WfTable *joined = wf_table_new(call, keys);
     g_autoptr(GHashTable) position_after = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t t = 0; t < a->tables.count; t++) {
-        const WfTable *table = a->tables.item[t];
-        const uint32_t *match = wf_keys_match(call, keys, table->keys);
-        table = wf_table_gather(call, table, keys, match);
+        const WfTable *table = wf_table_gather(call, a->tables.item[t], keys, match[t]);
         for (const WfColumn *c = table->columns; c < table->columns + table->width; c++) {
             size_t earlier = GPOINTER_TO_SIZE(g_hash_table_lookup(position_after, c->name));
             if (!earlier) {
                 wf_table_add_from(joined, table, c, NULL);
                 g_hash_table_insert(position_after, (void *)c->name,
                                     GSIZE_TO_POINTER(joined->width));
-            } else if (!agree(&joined->columns[earlier - 1], c, match, keys->count)) {
+            } else if (!agree(&joined->columns[earlier - 1], c, match[t], keys->count)) {
                 wf_fail(call, "two tables have a column '%s', with different values; rename one",
                         c->name);
                 return NULL;
@@ -98,21 +133,22 @@ static bool run(WfCall *call, const void *args, void *results)
 {
     const Args *a = args;
     const WfTable *const *tables = (const WfTable *const *)a->tables.item;
-    const WfKeys *keys = tables[0]->keys;
-    Misses misses = {0};
-    for (size_t t = 1; t < a->tables.count; t++) {
-        if (!compare_ids(call, a, 0, t, &misses) || !compare_ids(call, a, t, 0, &misses))
+    size_t count = a->tables.count;
+    uint32_t **match = WF_NEW(call, uint32_t *, count);
+    Misses *misses = WF_NEW(call, Misses, 2 * count), *next = misses;
+    for (size_t t = 1; t < count; t++, next += 2) {
+        Pairing pairing = pair_rows(call, tables[0]->keys, tables[t]->keys);
+        next[0].missing_from = next[1].found_in = t;
+        if (!compare_ids(call, a, pairing.row[0], &next[0]) ||
+            !compare_ids(call, a, pairing.row[1], &next[1]))
             return false;
-        if (a->unmatched == DROP)
-            keys = shared_keys(call, keys, tables[t]->keys);
+        match[t] = (uint32_t *)pairing.row[0];
     }
-    if (keys->count == 0 && misses.id.count)
+    const WfKeys *keys = kept_keys(call, a, match);
+    if (keys->count == 0 && tables[0]->rows > 0)
         return wf_fail(call, "no id is in all of the tables");
-    WfTable *unmatched = wf_table_new(call, wf_keys_numbered(call, NULL, misses.id.count));
-    add_texts(unmatched, "id", misses.id);
-    add_texts(unmatched, "found_in", misses.found_in);
-    add_texts(unmatched, "missing_from", misses.missing_from);
-    *(Results *)results = (Results){side_by_side(call, a, keys), unmatched};
+    *(Results *)results = (Results){side_by_side(call, a, keys, match),
+                                    table_of_misses(call, a, misses, (size_t)(next - misses))};
     return !wf_failed(call);
 }
 

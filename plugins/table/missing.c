@@ -1,6 +1,7 @@
 #include "common.h"
 
 enum { DROP_AREAS = 1, DROP_VARIABLES, MEAN, MEDIAN, ZERO };
+enum { RUN = 256 };
 
 typedef struct {
     const WfTable *data, *fitted;
@@ -29,11 +30,12 @@ static void find_gaps(void *context, WfRange range)
 {
     const Job *job = context;
     const double *x = job->data->columns[range.begin].numbers;
-    for (size_t i = 0, left = x ? count_gaps(x, job->data->rows) : 0; left > 0; i++)
-        if (isnan(x[i])) {
-            wf_texts_add(job->call, &job->gaps[range.begin], job->data->keys->id[i]);
-            left--;
-        }
+    for (size_t first = 0, rows = x ? job->data->rows : 0; first < rows; first += RUN)
+        for (size_t i = first, left = count_gaps(x + i, wf_min(RUN, rows - i)); left > 0; i++)
+            if (isnan(x[i])) {
+                wf_texts_add(job->call, &job->gaps[range.begin], job->data->keys->id[i]);
+                left--;
+            }
 }
 
 static const WfTable *drop_areas(WfCall *call, const WfTable *data, const WfTexts *gaps)
@@ -72,34 +74,50 @@ static bool drop_variables(WfCall *call, const WfTable *data, const WfTexts *gap
     return chosen != NULL;
 }
 
-static double filling_of(WfCall *call, const double *x, size_t rows, int policy)
+/* A column with gaps has `room`, in which to gather its other numbers. */
+static double filling_of(const Job *job, size_t j, double *room)
 {
-    double *present = WF_NEW(call, double, rows), filling = policy == ZERO ? 0 : NAN;
-    size_t count = 0;
-    for (size_t i = 0; i < rows; i++)
-        if (!isnan(x[i]))
-            present[count++] = x[i];
-    if (count && policy == MEAN)
-        filling = wf_moments(present, count).mean;
-    if (count && policy == MEDIAN)
-        filling = wf_quantile(wf_sorted(present, present, count), count, 0.5, 7);
-    wf_release(call, present);
-    return filling;
+    const double *x = job->data->columns[j].numbers;
+    size_t rows = job->data->rows, count = rows - job->gaps[j].count;
+    if (job->policy == ZERO || count == 0)
+        return job->policy == ZERO ? 0 : NAN;
+    for (size_t i = 0, at = 0; room && i < rows; i++) {
+        room[at] = x[i];
+        at += !isnan(x[i]);
+    }
+    if (job->policy == MEAN)
+        return wf_moments(room ? room : x, count).mean;
+    const double *sorted = wf_sorted(job->call, room ? room : x, count);
+    double median = wf_quantile(sorted, count, 0.5, 7);
+    wf_release(job->call, sorted);
+    return median;
 }
 
-static void fill_column(void *context, WfRange range)
+WF_VECTORISED static void fill_column(void *context, WfRange range)
 {
     const Job *job = context;
     size_t j = range.begin, rows = job->data->rows;
     const double *x = job->data->columns[j].numbers;
+    double *whole = x && job->gaps[j].count ? (double *)job->filled->columns[j].numbers : NULL;
     if (!job->given)
-        job->filling[j] = x ? filling_of(job->call, x, rows, job->policy) : NAN;
-    if (!x || job->gaps[j].count == 0)
-        return;
-    double *whole = WF_NEW(job->filled, double, rows), filling = job->filling[j];
-    for (size_t i = 0; i < rows; i++)
-        whole[i] = isnan(x[i]) ? filling : x[i];
-    job->filled->columns[j].numbers = whole;
+        job->filling[j] = x ? filling_of(job, j, whole) : NAN;
+    double filling = job->filling[j];
+    for (size_t i = 0; whole && i < rows; i++)
+        whole[i] = x[i] == x[i] ? x[i] : filling;
+}
+
+/* The table, with new cells for the columns that have gaps. The others are shared. */
+static WfTable *with_room(WfCall *call, const Job *job, WfTexts names)
+{
+    WfTable *table = wf_table_take(call, job->data, names);
+    size_t count = 0;
+    for (size_t j = 0; j < table->width; j++)
+        count += job->gaps[j].count > 0;
+    const double *cells = wf_cells_new(call, table, table->rows, count);
+    for (size_t j = 0; j < table->width; j++)
+        if (job->gaps[j].count)
+            table->columns[j].numbers = cells + --count * table->rows;
+    return table;
 }
 
 static bool fill(WfCall *call, const Args *a, Job *job, Staged *results)
@@ -111,7 +129,7 @@ static bool fill(WfCall *call, const Args *a, Job *job, Staged *results)
         return wf_fail(call, "'fitted' needs the numbers 'filling'");
     const uint32_t *row = given ? wf_keys_match(call, fitted->keys, a->fitted->keys) : NULL;
     job->filling = wf_table_add_numbers(fitted, "filling", WF_STATISTIC);
-    job->filled = wf_table_take(call, a->data, names);
+    job->filled = with_room(call, job, names);
     job->given = given != NULL;
     for (size_t j = 0; given && j < names.count; j++)
         job->filling[j] = row[j] == WF_NO_ROW ? NAN : given->numbers[row[j]];

@@ -20,7 +20,7 @@ typedef struct {
 
 static const WfKeys *all_keys(WfCall *call, const WfTable *const *tables, size_t count)
 {
-    WfTexts ids = {0};
+    WfTexts ids = {0, WF_NEW(call, const char *, 0)};
     const char *heading = tables[0]->keys->name;
     for (size_t t = 0; t < count; t++) {
         if (!tables[t]->keys->name != !heading) {
@@ -31,7 +31,7 @@ static const WfKeys *all_keys(WfCall *call, const WfTable *const *tables, size_t
         for (size_t p = 0; p < tables[t]->rows; p++)
             wf_texts_add(call, &ids, tables[t]->keys->id[tables[t]->keys->order[p]]);
     }
-    size_t repeated[2];
+    size_t repeated[2] = {0};
     const WfKeys *keys = heading ? wf_keys_sorted(call, heading, ids.count, ids.item, repeated)
                                  : wf_keys_numbered(call, NULL, ids.count);
     if (!keys)
@@ -48,7 +48,18 @@ typedef struct {
     WfTable *stack;
     const Pieces **pieces; /* for each of its columns */
     double *cells;
+    const uint32_t *rows; /* in the stack, of each row of each table in turn */
 } Job;
+
+static const uint32_t *rows_in(WfCall *call, const WfKeys *stack, const WfTable *const *tables,
+                               size_t count)
+{
+    uint32_t *rows = WF_NEW(call, uint32_t, stack->count);
+    for (size_t t = 0, first = 0; t < count; first += tables[t++]->rows)
+        for (size_t p = 0; p < tables[t]->rows; p++)
+            rows[first + tables[t]->keys->order[p]] = stack->order[first + p];
+    return rows;
+}
 
 static void fill_column(void *context, WfRange range)
 {
@@ -57,20 +68,19 @@ static void fill_column(void *context, WfRange range)
     WfColumn *column = &stack->columns[range.begin];
     double *numbers = column->numbers ? job->cells + range.begin * stack->rows : NULL;
     const char **text = numbers ? NULL : WF_NEW(stack, const char *, stack->rows);
-    const uint32_t *row = stack->keys->order;
+    const uint32_t *row = job->rows;
     for (size_t t = 0; t < job->a->tables.count; t++) {
-        const WfKeys *keys = ((const WfTable *)job->a->tables.item[t])->keys;
+        size_t count = ((const WfTable *)job->a->tables.item[t])->rows;
         const WfColumn *piece = job->pieces[range.begin]->in[t];
         if (piece && !piece->numbers != !numbers) {
             wf_fail(job->call, "'%s' holds numbers in one table and text in another", column->name);
             return;
         }
-        for (const uint32_t *i = keys->order; i < keys->order + keys->count; i++, row++) {
-            if (numbers)
-                numbers[*row] = piece ? piece->numbers[*i] : NAN;
-            else
-                text[*row] = piece ? wf_text(stack, piece->text[*i]) : NULL;
-        }
+        for (size_t i = 0; numbers && i < count; i++)
+            numbers[row[i]] = piece ? piece->numbers[i] : NAN;
+        for (size_t i = 0; text && piece && i < count; i++)
+            text[row[i]] = wf_text(stack, piece->text[i]);
+        row += count;
     }
     column->numbers = numbers;
     column->text = text;
@@ -117,6 +127,7 @@ static bool run(WfCall *call, const void *args, void *results)
     if (partial.count)
         wf_note(call, "%s %s", a->unmatched == DROP ? "dropped" : "left gaps in", which);
     ((Results *)results)->data = stack;
+    job.rows = rows_in(call, keys, tables, a->tables.count);
     job.cells = wf_cells_new(call, stack, stack->rows, stack->width);
     return wf_parallel(call, stack->width, 1, fill_column, &job);
 }

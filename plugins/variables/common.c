@@ -1,13 +1,5 @@
 #include "common.h"
 
-const WfTable *correlations_of(WfCall *call, const WfTable *variables)
-{
-    return wf_result(
-        wf_invoke(call, "embedding.correlate",
-                  WF_SETTINGS({"data", .value = variables}, {"vectors", .value = variables})),
-        "correlations");
-}
-
 typedef struct {
     const WfTable *variables;
     Summary *summaries;

@@ -7,7 +7,7 @@ static const double ROUNDING = 1e-12;
 
 /* Pearson's r of each column with each, keyed by variable, in the table's order. It is missing for
  * a constant column. NULL after wf_fail. */
-const WfTable *correlations_of(WfCall *call, const WfTable *variables);
+WfTable *correlations_of(WfCall *call, const WfTable *variables);
 
 typedef struct {
     WfMoments moments;

@@ -17,11 +17,13 @@ static bool run(WfCall *call, const void *args, void *results)
     if (!r)
         return false;
     size_t width = variables->width, count = 0;
-    size_t *cell = WF_NEW(call, size_t, width * width / 2);
-    double *weakness = WF_NEW(call, double, width *width / 2);
+    size_t *cell = WF_NEW(call, size_t, 0);
+    double *weakness = WF_NEW(call, double, 0);
     for (size_t i = 0; i < width; i++)
         for (size_t j = i + 1; j < width; j++)
             if (fabs(r->columns[i].numbers[j]) >= a->threshold - ROUNDING) {
+                cell = wf_grow(call, cell, count + 1, sizeof *cell);
+                weakness = wf_grow(call, weakness, count + 1, sizeof *weakness);
                 cell[count] = i * width + j;
                 weakness[count++] = -fabs(r->columns[i].numbers[j]);
             }

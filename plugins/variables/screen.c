@@ -157,7 +157,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp variables_screen = {
     .name = "variables.screen",
-    .revision = 2,
+    .revision = 3,
     .summary = "Drops variables that repeat others, or are too skewed, and records why.",
     .details = "Those in `keep` come first, then one for each domain that has none. The rest are "
                "taken from the least to the most correlated with all others, and each is kept "

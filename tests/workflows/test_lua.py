@@ -195,7 +195,7 @@ def test_a_derived_column_may_mix_types(wardflow, expr, cells):
 
 def test_a_derived_column_may_not_mix_numbers_and_text(wardflow):
     run = by_rows(wardflow, "use: table.derive, name: y, expr: region or 1", status=1)
-    assert "cell 2 of a column of numbers is a string" in run.stderr
+    assert "text for 'b' but 1.0 for 'a'" in run.stderr
 
 
 @pytest.mark.parametrize("then", ["", ":filter(t.x2:gt(-1))", ":select(t:names())", ":matrix()"])

@@ -285,7 +285,6 @@ def test_the_terms_of_a_sum_may_hold_an_equals_sign(step):
         ("aggregate, by: [p, q]", "area,p,q,n\na,x / y,z,1\nb,x,y / z,2", "named 'x / y / z'"),
         ("aggregate, by: p, unmatched: drop", "area,p,n\na,,1\nb,,2", "choose another column"),
         ("diversity", "area,p,q\na,1,2\nb,3,-4", "'q' of area 'b'"),
-        ("derive, name: y, expr: p > 1 and id or 3", "area,p\na,1\nb,3", "'b' but 3.0 for 'a'"),
     ],
 )
 def test_what_has_no_right_answer_is_refused_by_name(step, keys, data, message):
@@ -298,3 +297,29 @@ def test_rows_with_ids_are_not_stacked_with_rows_that_have_none(wardflow):
     steps += "it: {use: table.stack, tables: [data, r.pairs], unmatched: keep}"
     stderr = wardflow.steps(steps, "it.csv: it", status=1).stderr
     assert "table 2 has no ids, though table 1 has" in stderr
+
+
+@pytest.mark.parametrize("shape", [(2500, 9), (40, 1100)], ids=["tall", "wide"])
+def test_correlations_and_components_match_numpy_on_any_threads(wardflow, shape):
+    x = np.random.default_rng(5).gamma(2, 9, shape).round(1) + 1e6
+    x[:, 3], x[:, 5] = 7, x[:, 1]
+    names = [f"x{j + 1}" for j in range(shape[1])]
+    wardflow.write_table("data.csv", x)
+    steps = """
+        data: {use: read.table, path: data.csv}
+        r: {use: variables.correlate, data: data, threshold: 1}
+        pca: {use: embedding.pca, data: data, count: 3}
+    """
+    outputs = "r.npy: r\npairs.csv: r.pairs\nvalues.csv: pca.values"
+    one, three = (
+        wardflow.steps(steps, outputs, "--no-report", "--no-cache", f"--threads={n}")
+        for n in (1, 3)
+    )
+    for name in ("r.npy", "values.csv"):
+        assert (one.out / name).read_bytes() == (three.out / name).read_bytes()
+    with np.errstate(invalid="ignore"):
+        expected = np.corrcoef(x, rowvar=False)
+    np.testing.assert_allclose(np.load(one.out / "r.npy"), expected, atol=1e-12)
+    assert (one.table("pairs.csv")["a"], one.table("pairs.csv")["b"]) == ([names[1]], [names[5]])
+    variances = np.linalg.svd(x - x.mean(0), compute_uv=False)[:3] ** 2 / len(x)
+    assert one.table("values.csv").numbers("eigenvalue") == pytest.approx(variances, 1e-10)

@@ -26,6 +26,7 @@ STEPS = {name: f"standardise.{name}, data: filled" for name in STANDARDISERS} | 
     "stacked": "table.stack, tables: [low, high]",
     "joined": "table.join, tables: [data, some], unmatched: drop",
     "sums": "table.sum, data: data, sums: [both = v1 + v2]",
+    "overlap": "variables.correlate, data: filled",
     "summary": "variables.describe, data: filled",
 }
 

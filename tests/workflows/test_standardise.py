@@ -273,3 +273,8 @@ def test_a_model_gives_the_variables_as_they_were_before_any_standardiser(wardfl
     """
     run = wardflow.steps(steps, "it.csv: it.variables")
     assert (run.table("it.csv").numbers(*NAMES) == X).all()
+
+
+def test_location_quotients_refuse_negative_counts(wardflow):
+    stderr = scale(wardflow, "location_quotient", [[5, 9], [-1, 9]], status=1).stderr
+    assert "'x1' of area 'a001' has no quotient, since a count is negative" in stderr
