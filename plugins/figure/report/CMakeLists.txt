@@ -1,8 +1,9 @@
 # Leaflet is built in from Debian's libjs-leaflet or conda-forge's r-leaflet.
 set(places share/javascript/leaflet lib/R/library/leaflet/htmlwidgets/lib/leaflet)
 set(prefixes ${CMAKE_PREFIX_PATH} $ENV{CONDA_PREFIX} ${CMAKE_SYSTEM_PREFIX_PATH})
-find_file(LEAFLET_JS NAMES leaflet.min.js leaflet.js HINTS ${prefixes}
-  PATH_SUFFIXES ${places} DOC "Leaflet 1.3 or a later 1.x")
+find_path(leaflet leaflet.css HINTS ${prefixes} PATH_SUFFIXES ${places} NO_CACHE)
+find_file(LEAFLET_JS NAMES leaflet.min.js leaflet.js PATHS ${leaflet} NO_DEFAULT_PATH
+  DOC "Leaflet 1.3 or a later 1.x")
 if(NOT LEAFLET_JS)
   message(FATAL_ERROR "The report needs Leaflet: install libjs-leaflet (Debian) or r-leaflet "
     "(conda-forge), or set LEAFLET_JS to its leaflet.js.")
