@@ -1,4 +1,6 @@
 /* Boruvka's method: in each round every component but the largest takes its shortest link out. */
+#include <string.h>
+
 #include "threshold.h"
 
 typedef struct {
@@ -42,6 +44,17 @@ typedef struct {
     size_t count;
     uint32_t *row;
 } Rows;
+
+static const WfMatrix *some_points(WfCall *call, const WfMatrix *points, const uint32_t *rows,
+                                   size_t count)
+{
+    const WfKeys *keys = wf_keys_subset(call, points->keys, count, rows);
+    WfMatrix *some = wf_matrix_new(call, keys, points->width, points->columns);
+    wf_release(call, keys);
+    for (size_t i = 0; i < count; i++)
+        memcpy(wf_row(some, i), wf_row(points, rows[i]), points->width * sizeof(double));
+    return some;
+}
 
 static bool offer_nearest(const Round *round, Rows from, Rows to)
 {

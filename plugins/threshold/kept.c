@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "threshold.h"
 
 enum { PAIRS_NAMED = 10 };
@@ -22,17 +20,6 @@ void weigh_pairs(WfCall *call, const WfSimilarity *similarity, WfPairs pairs, do
     wf_distance_measure(similarity->distance, &pairs, distance);
     pairs.distance = distance;
     similarity->kernel(similarity->args, &pairs, weight);
-}
-
-const WfMatrix *some_points(WfCall *call, const WfMatrix *points, const uint32_t *rows,
-                            size_t count)
-{
-    const WfKeys *keys = wf_keys_subset(call, points->keys, count, rows);
-    WfMatrix *some = wf_matrix_new(call, keys, points->width, points->columns);
-    wf_release(call, keys);
-    for (size_t i = 0; i < count; i++)
-        memcpy(wf_row(some, i), wf_row(points, rows[i]), points->width * sizeof(double));
-    return some;
 }
 
 typedef struct {

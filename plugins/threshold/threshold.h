@@ -35,10 +35,6 @@ bool find_bridges(WfCall *call, const WfSimilarity *similarity, const WfGraph *g
 /* Each row's component, and the largest of them; a tie goes to the one with the smallest id. */
 uint32_t largest_component(WfCall *call, const uint32_t *component, size_t rows);
 
-/* Copies of the given rows. */
-const WfMatrix *some_points(WfCall *call, const WfMatrix *points, const uint32_t *rows,
-                            size_t count);
-
 /* Measures and weighs a few pairs, on any thread. */
 void weigh_pairs(WfCall *call, const WfSimilarity *similarity, WfPairs pairs, double *distance,
                  double *weight);

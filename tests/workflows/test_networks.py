@@ -143,6 +143,14 @@ def test_cut_offs_include_the_boundary(wardflow):
         ]
 
 
+@pytest.mark.parametrize("within", [0, 1, 2])
+def test_a_wide_cut_off_keeps_pairs_that_are_exactly_on_the_boundary(wardflow, within):
+    x = np.random.default_rng(0).integers(2, size=(900, 14))
+    run = network(wardflow, x, f"cutoff, within: {within}, split: keep", "constant")
+    found = np.triu(weights(run.table("links.csv"), len(x)))
+    np.testing.assert_array_equal(found, np.triu(cdist(x, x, "sqeuclidean") <= within**2, 1))
+
+
 @pytest.mark.parametrize("threshold", ["cutoff, within: 1e9", "quantile, quantile: 0"])
 def test_links_that_would_not_fit_are_refused_with_an_estimate(wardflow, threshold):
     run = network(wardflow, np.arange(200_000), threshold, status=1)

@@ -53,6 +53,7 @@ OTHER_ROUTES = """\
   near: {use: kernel.inverse, distance: flat}
   by_tree: {use: threshold.top_k, similarity: near}
   in_range: {use: threshold.cutoff, similarity: near, within: 200, split: keep}
+  by_tiles: {use: threshold.cutoff, similarity: similarity, within: 2, split: keep}
   blocks: {use: distance.manhattan, data: narrow}
   by_prim: {use: density.hdbscan, distance: blocks}
   one_start: {use: cluster.kmeans, data: scaled, k: 4, starts: 1}

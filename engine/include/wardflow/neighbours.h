@@ -30,4 +30,9 @@ const WfNeighbours *wf_nearest(WfCall *call, const WfMatrix *queries, const WfMa
 typedef void WfPairVisitor(void *context, const WfPairs *pairs);
 bool wf_each_pair(WfCall *call, const WfDistance *distance, WfPairVisitor *visit, void *context);
 
+/* The same for only the pairs whose points are within this squared Euclidean distance, which the
+ * fast search finds. Not for a distance with a measure. */
+bool wf_each_pair_within(WfCall *call, const WfDistance *distance, double squared_radius,
+                         WfPairVisitor *visit, void *context);
+
 enum { WF_PAIR_BATCH = 4096 }; /* the most pairs in one batch */

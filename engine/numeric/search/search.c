@@ -20,7 +20,9 @@ typedef struct {
     const Tile *tile;
     const Outline *outline;
     const Sketch *sketch;
-    Shortlists *lists;
+    Shortlists *lists; /* or else every pair within the radius is wanted */
+    Radius radius;
+    _Atomic float *reach; /* at each position */
     uint32_t *row;
     float *weight, *panel_weight; /* at each position the root of its scale, and their largest */
     size_t query_blocks, first_partner, blocks, round;
@@ -104,7 +106,7 @@ static void take_up(const Search *search, size_t block, RowSide *side)
 static void copy_reach(const Search *search, size_t first, size_t count, float *reach)
 {
     for (size_t p = 0; p < count; p++)
-        reach[p] = atomic_load_explicit(&search->lists->reach[first + p], memory_order_relaxed);
+        reach[p] = atomic_load_explicit(&search->reach[first + p], memory_order_relaxed);
 }
 
 /* Bounds a row's distance to some columns of a panel by their outlines, and offers each pair to
@@ -119,6 +121,12 @@ static void consider(const Search *search, size_t p, size_t first, uint32_t colu
     }
     float low[PANEL], high[PANEL];
     wf_outline_bound(search->outline, search->row[p], others, count, low, high);
+    if (!search->lists) {
+        for (size_t i = 0; i < count; i++)
+            if (low[i] <= *p_reach)
+                search->radius.show(search->radius.context, search->row[p], others[i], thread);
+        return;
+    }
     for (size_t i = 0; i < count; i++) {
         size_t c = lane[i];
         float per_weight = 1 / (search->weight[p] * search->weight[first + c]);
@@ -166,10 +174,8 @@ static void meet(const Search *search, size_t block, size_t panel, int thread)
         sifting->column_reach[c] = reach[c] * search->weight[first_column + c];
     sifting->panel = panel;
     sifting->panel_weight = search->panel_weight[panel];
+    sifting->rows = wf_min(BLOCK, first_column - first_row); /* those before the panel */
     search->tile->sift(sifting);
-    /* Within one block, a panel meets only the rows before it. */
-    while (sifting->count && first_row + sifting->row[sifting->count - 1] >= first_column)
-        sifting->count--;
     fetch_columns(search, sifting);
     for (size_t i = 0; i < sifting->count; i++) {
         size_t r = sifting->row[i];
@@ -210,7 +216,7 @@ static void finish_rows(void *context, WfRange positions)
             wf_shortlist_finish(search->lists, p, positions.thread, search->found);
 }
 
-static void prepare(Search *search, const double *scale, size_t k)
+static void prepare(Search *search, const double *scale)
 {
     WfCall *call = search->call;
     const Outline *outline = search->outline;
@@ -220,8 +226,10 @@ static void prepare(Search *search, const double *scale, size_t k)
     if (outline->reference)
         place_side(search, search->first_partner, queries, outline->reference->rows);
     search->sketch = wf_sketch_new(call, outline, search->row, positions, search->tile->group);
-    search->lists = wf_shortlists_new(call, outline, scale, search->row,
-                                      search->query_blocks * BLOCK, positions, k);
+    search->reach = wf_alloc(outline, positions, sizeof *search->reach);
+    for (size_t p = 0; p < search->query_blocks * BLOCK; p++)
+        if (search->row[p] != WF_NO_ROW)
+            atomic_init(&search->reach[p], reach_of(outline, search->radius.squared));
     search->weight = WF_NEW(outline, float, positions);
     search->panel_weight = WF_NEW(outline, float, positions / PANEL);
     for (size_t p = 0; p < positions; p++) {
@@ -244,33 +252,58 @@ static void prepare(Search *search, const double *scale, size_t k)
     }
 }
 
-WfNeighbours *wf_tile_search(WfCall *call, const Tile *tile, const WfMatrix *queries,
-                             const WfMatrix *reference, const double *scale, size_t k)
+static bool begin(Search *search, const WfMatrix *queries, const WfMatrix *reference,
+                  const double *scale, size_t k)
 {
-    Search search = {.call = call, .tile = tile ? tile : wf_tile_choose()};
-    if (!search.tile) {
-        wf_fail(call,
+    search->tile = search->tile ? search->tile : wf_tile_choose();
+    if (!search->tile) {
+        wf_fail(search->call,
                 "WARDFLOW_SIMD is '%s', which this machine cannot run; it may be avx512, avx2 "
                 "or portable",
                 getenv("WARDFLOW_SIMD"));
-        return NULL;
+        return false;
     }
     size_t cells = (queries->rows + (reference ? reference->rows : 0)) * queries->width;
     wf_memory_require((double)cells * BYTES_A_CELL +
                       (double)queries->rows * (double)k * BYTES_A_NEIGHBOUR);
-    search.outline = wf_outline_new(call, queries, reference);
+    search->outline = wf_outline_new(search->call, queries, reference);
+    search->query_blocks = wf_chunks(queries->rows, BLOCK);
+    search->first_partner = reference ? search->query_blocks : 0;
+    search->blocks = search->query_blocks + (reference ? wf_chunks(reference->rows, BLOCK) : 0);
+    prepare(search, scale);
+    return true;
+}
+
+static void meet_all(Search *search)
+{
+    if (!search->outline->reference)
+        wf_parallel(search->call, search->blocks * BLOCK, PANEL, meet_within, search);
+    for (; search->round < ROUNDS; search->round++)
+        wf_parallel(search->call, search->query_blocks, 1, search_block, search);
+    wf_release(search->call, search->sketch);
+}
+
+WfNeighbours *wf_tile_search(WfCall *call, const Tile *tile, const WfMatrix *queries,
+                             const WfMatrix *reference, const double *scale, size_t k)
+{
+    Search search = {.call = call, .tile = tile, .radius = {INFINITY}};
+    if (!begin(&search, queries, reference, scale, k))
+        return NULL;
+    size_t positions = search.query_blocks * BLOCK;
+    search.lists =
+        wf_shortlists_new(call, search.outline, scale, search.row, positions, search.reach, k);
     search.found = wf_neighbours_new(call, queries->rows, k);
-    search.query_blocks = wf_chunks(queries->rows, BLOCK);
-    search.first_partner = reference ? search.query_blocks : 0;
-    search.blocks = search.query_blocks + (reference ? wf_chunks(reference->rows, BLOCK) : 0);
-    prepare(&search, scale, k);
-    if (!reference)
-        wf_parallel(call, search.blocks * BLOCK, PANEL, meet_within, &search);
-    for (; search.round < ROUNDS; search.round++)
-        wf_parallel(call, search.query_blocks, 1, search_block, &search);
-    wf_release(call, search.sketch);
-    bool done = wf_parallel(call, search.query_blocks * BLOCK, BLOCK, finish_rows, &search);
+    meet_all(&search);
+    bool done = wf_parallel(call, positions, BLOCK, finish_rows, &search);
     wf_release(call, search.lists);
     wf_release(call, search.outline);
     return done ? search.found : NULL;
+}
+
+void wf_tile_scan(WfCall *call, const WfMatrix *points, Radius radius)
+{
+    Search search = {.call = call, .radius = radius};
+    if (begin(&search, points, NULL, NULL, 0))
+        meet_all(&search);
+    wf_release(call, search.outline);
 }

@@ -23,3 +23,12 @@ WfNeighbours *wf_tile_search(WfCall *call, const Tile *tile, const WfMatrix *que
 
 /* The smallest scale, as a share of the largest, that single precision can carry. */
 #define WF_LEAST_SCALE 1e-8
+
+typedef struct {
+    double squared;
+    void (*show)(void *context, uint32_t from, uint32_t to, int thread);
+    void *context;
+} Radius;
+
+/* Shows each pair that may be within the radius once, on all threads. */
+void wf_tile_scan(WfCall *call, const WfMatrix *points, Radius radius);

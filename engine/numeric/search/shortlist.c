@@ -5,9 +5,6 @@
 #include <string.h>
 #include <wardflow/maths.h>
 
-/* Finite, so that a tile's arithmetic never meets infinity. */
-static const float UNLIMITED = 1e18F;
-
 enum { LANES = 8, FEW = 4 };
 
 typedef struct {
@@ -22,7 +19,7 @@ typedef struct Scratch {
 } Scratch;
 
 Shortlists *wf_shortlists_new(WfCall *call, const Outline *outline, const double *scale,
-                              const uint32_t *row, size_t positions, size_t all, size_t k)
+                              const uint32_t *row, size_t positions, _Atomic float *reach, size_t k)
 {
     Shortlists *lists = WF_NEW(call, Shortlists, 1);
     size_t batch = wf_max(1, k / 4), room = k + 2 * batch + 8;
@@ -32,7 +29,7 @@ Shortlists *wf_shortlists_new(WfCall *call, const Outline *outline, const double
                           k,
                           batch,
                           room,
-                          wf_alloc(lists, all, sizeof *lists->reach),
+                          reach,
                           WF_NEW(lists, struct Shortlist, positions),
                           WF_NEW(lists, Candidate, positions * room),
                           WF_NEW(lists, Scratch, wf_threads())};
@@ -41,7 +38,6 @@ Shortlists *wf_shortlists_new(WfCall *call, const Outline *outline, const double
             (Scratch){WF_NEW(lists, int32_t, room + LANES), WF_NEW(lists, uint32_t, room + 2),
                       WF_NEW(lists, Measured, room)};
     for (size_t p = 0; p < positions; p++) {
-        atomic_init(&lists->reach[p], row[p] == WF_NO_ROW ? 0 : UNLIMITED);
         atomic_init(&lists->lists[p].bar, WF_NO_ROW);
         lists->lists[p].due = (uint32_t)k;
     }
@@ -157,7 +153,7 @@ static float settle(const Shortlists *lists, size_t position, int thread)
     for (size_t c = 0; c < lists->k; c++) {
         double distance = fmin(sqrt(sorted[c].rank) * lists->outline->unit, UNLIMITED);
         candidates[c] = (Candidate){(float)(distance * (1 - 1e-6)),
-                                    (float)(distance * (1 + 1e-6) + 1e-30), sorted[c].row};
+                                    reach_of(lists->outline, sorted[c].rank), sorted[c].row};
     }
     lists->lists[position].count = (uint32_t)lists->k;
     if (sorted[lists->k - 1].squared == 0)

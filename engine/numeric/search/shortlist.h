@@ -1,6 +1,7 @@
 /* For each query, the candidates that may yet be among its k nearest. From any thread. */
 #pragma once
 
+#include <math.h>
 #include <stdatomic.h>
 #include <wardflow/neighbours.h>
 
@@ -11,6 +12,15 @@ typedef struct {
     float low, high;
     uint32_t row;
 } Candidate;
+
+/* A reach that is finite, so that a tile's arithmetic never meets infinity. */
+#define UNLIMITED 1e18F
+
+/* A distance in the outline's units, rounded up. */
+static inline float reach_of(const Outline *outline, double squared)
+{
+    return (float)(fmin(sqrt(squared) * outline->unit, UNLIMITED) * (1 + 1e-6) + 1e-30);
+}
 
 typedef struct {
     const Outline *outline;
@@ -27,9 +37,10 @@ typedef struct {
     struct Scratch *scratch;
 } Shortlists;
 
-/* The first `positions` positions are the queries. `reach` has room for all. */
+/* The first `positions` positions are the queries. The lists lower `reach` as they fill. */
 Shortlists *wf_shortlists_new(WfCall *call, const Outline *outline, const double *scale,
-                              const uint32_t *row, size_t positions, size_t all, size_t k);
+                              const uint32_t *row, size_t positions, _Atomic float *reach,
+                              size_t k);
 
 /* Returns the position's reach afterwards. */
 float wf_shortlist_offer(const Shortlists *lists, size_t position, Candidate candidate, int thread);

@@ -80,6 +80,8 @@ TILE_INLINE void screen(Sifting *sifting)
     for (size_t w = 0; w < BLOCK / 64; w++)
         for (uint64_t left = bits[w]; left; left &= left - 1)
             sifting->row[count++] = (uint8_t)(w * 64 + (size_t)__builtin_ctzll(left));
+    while (count && sifting->row[count - 1] >= sifting->rows)
+        count--;
     sifting->count = count;
 }
 

@@ -30,7 +30,7 @@ typedef struct {
     const Sketch *sketch;
     RowSide side;
     Shadows shadows;
-    size_t panel;
+    size_t panel, rows;        /* so many of the side's first rows meet it */
     float column_reach[PANEL]; /* each times its own weight */
     float panel_weight;        /* the largest */
     _Alignas(64) float total[BLOCK][PANEL];
