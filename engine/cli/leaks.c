@@ -1,10 +1,9 @@
-/* False alarms and leaks in other libraries. Only a build with sanitizers reads these. */
+/* False alarms in other libraries. Only a build with sanitizers reads these. */
 
-/* Fontconfig holds its caches by offsets, not pointers, so LeakSanitizer takes them for lost.
- * libzip does not end its zlib stream when a disk fills. */
+/* Fontconfig holds its caches by offsets, not pointers, so LeakSanitizer takes them for lost. */
 __attribute__((visibility("default"))) const char *__lsan_default_suppressions(void)
 {
-    return "leak:libfontconfig\nleak:deflateInit2_\n";
+    return "leak:libfontconfig\n";
 }
 
 __attribute__((visibility("default"))) const char *__lsan_default_options(void)

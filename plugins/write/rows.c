@@ -39,12 +39,23 @@ static void head_by_labels(WfTable *table)
         }
 }
 
+/* Numbered rows are headed "row", which a column of the data may be too. */
+static const char *id_heading(WfCall *call, const WfTable *table)
+{
+    const char *wanted = table->keys->name, *name = wanted;
+    for (int n = 2; wf_table_find(table, name); n++)
+        name = wf_format(call, "%s_%d", wanted, n);
+    if (name != wanted)
+        wf_note(call, "headed the ids '%s', since a column is named '%s'", name, wanted);
+    return name;
+}
+
 const WfTable *table_to_write(WfCall *call, const void *value, int headings)
 {
     const WfTable *source = wf_convert(call, value, WF_TABLE);
     WfTable *table = wf_table_new(call, source->keys);
     if (source->keys->name)
-        wf_table_add(table, (WfColumn){.name = source->keys->name, .text = source->keys->id});
+        wf_table_add(table, (WfColumn){.name = id_heading(call, source), .text = source->keys->id});
     for (size_t j = 0; j < source->width; j++)
         wf_table_add(table, source->columns[j]);
     if (headings == LABELS)

@@ -1,7 +1,9 @@
 /* A workbook is a zip file of XML parts: the sheets, and a few that list them. */
 #include <archive.h>
 #include <archive_entry.h>
+#include <errno.h>
 #include <glib.h>
+#include <stdio.h>
 
 #include "sheet.h"
 
@@ -38,23 +40,40 @@ static bool check(WfCall *call, const void *args)
     return true;
 }
 
-static bool to_zip(void *zip, const char *bytes, size_t count)
+typedef struct {
+    struct archive *archive;
+    FILE *file;
+    int cause; /* errno, once the file could not be written */
+} Zip;
+
+/* libarchive is not told of a full disk, since it would then never free its compressor. */
+static la_ssize_t to_file(G_GNUC_UNUSED struct archive *archive, void *context, const void *bytes,
+                          size_t count)
 {
-    return archive_write_data(zip, bytes, count) == (la_ssize_t)count;
+    Zip *zip = context;
+    if (!zip->cause && fwrite(bytes, 1, count, zip->file) != count)
+        zip->cause = errno;
+    return (la_ssize_t)count;
+}
+
+static bool to_zip(void *context, const char *bytes, size_t count)
+{
+    Zip *zip = context;
+    return archive_write_data(zip->archive, bytes, count) == (la_ssize_t)count && !zip->cause;
 }
 
 /* Parts carry no date, so the same results make the same bytes. */
-static bool begin_part(struct archive *zip, const char *name)
+static bool begin_part(Zip *zip, const char *name)
 {
     struct archive_entry *entry = archive_entry_new();
     archive_entry_set_pathname(entry, name);
     archive_entry_set_mode(entry, AE_IFREG | 0644);
-    bool begun = archive_write_header(zip, entry) == ARCHIVE_OK;
+    bool begun = archive_write_header(zip->archive, entry) == ARCHIVE_OK;
     archive_entry_free(entry);
     return begun;
 }
 
-static bool add_part(struct archive *zip, const char *name, Buffer head, const char *tail)
+static bool add_part(Zip *zip, const char *name, Buffer head, const char *tail)
 {
     return begin_part(zip, name) && stream_rows((Rows){head, .tail = tail}, (Sink){to_zip, zip});
 }
@@ -66,7 +85,7 @@ static Buffer starting(WfCall *call, const char *text)
     return buffer;
 }
 
-static bool add_lists(WfCall *call, struct archive *zip, WfTexts sheets)
+static bool add_lists(WfCall *call, Zip *zip, WfTexts sheets)
 {
     Buffer types = starting(call, XML_DECLARATION
                             "<Types xmlns=\"" OPEN_XML "package/2006/content-types\">"
@@ -102,28 +121,39 @@ static bool add_lists(WfCall *call, struct archive *zip, WfTexts sheets)
            add_part(zip, "xl/styles.xml", starting(call, STYLES), "\n");
 }
 
-static void free_zip(void *zip)
+static void free_zip(void *context)
 {
-    archive_write_free(zip);
+    Zip *zip = context;
+    archive_write_free(zip->archive);
+    fclose(zip->file);
 }
 
-static bool write_workbook(WfCall *call, WfTexts sheets, const WfTable **tables)
+static bool write_parts(WfCall *call, Zip *zip, WfTexts sheets, const WfTable **tables)
 {
-    struct archive *zip = archive_write_new();
+    struct archive *archive = zip->archive = archive_write_new();
     wf_defer(call, free_zip, zip);
-    archive_write_set_format_zip(zip);
-    archive_write_set_options(zip,
-                              "zip:!zip64,zip:compression-level=2"); /* Excel is wary of Zip64 */
-    bool written = archive_write_open_filename(zip, wf_output_path(call)) == ARCHIVE_OK &&
+    archive_write_set_format_zip(archive);
+    /* Excel is wary of Zip64. */
+    archive_write_set_options(archive, "zip:!zip64,zip:compression-level=2");
+    archive_write_set_bytes_in_last_block(archive, 1);
+    bool written = archive_write_open(archive, zip, NULL, to_file, NULL) == ARCHIVE_OK &&
                    add_lists(call, zip, sheets);
     for (size_t s = 0; written && s < sheets.count; s++)
         written = begin_part(zip, wf_format(call, "xl/worksheets/sheet%zu.xml", s + 1)) &&
                   stream_sheet(call, tables[s], (Sink){to_zip, zip});
-    if (written && archive_write_close(zip) == ARCHIVE_OK)
-        return true;
-    int cause = archive_errno(zip);
-    return wf_fail(call, "cannot write %s: %s", wf_output_name(call),
-                   cause > 0 ? strerror(cause) : "it may be over the limit of 4 GB a sheet");
+    return archive_write_close(archive) == ARCHIVE_OK && written;
+}
+
+static bool write_workbook(WfCall *call, WfTexts sheets, const WfTable **tables)
+{
+    Zip *zip = WF_NEW(call, Zip, 1);
+    zip->file = fopen(wf_output_path(call), "wb");
+    bool written = zip->file && write_parts(call, zip, sheets, tables);
+    if (!zip->cause && (!zip->file || fflush(zip->file) != 0))
+        zip->cause = errno;
+    return (written && !zip->cause) ||
+           wf_fail(call, "cannot write %s: %s", wf_output_name(call),
+                   zip->cause ? strerror(zip->cause) : "it may be over the limit of 4 GB a sheet");
 }
 
 /* The labelled columns of all the tables, or NULL. */
