@@ -17,6 +17,7 @@ dependencies:
   - libdeflate
   - libarchive
   - libzip
+  - expat
   - xxhash
   - openssl
   - lua=5.4
@@ -29,6 +30,5 @@ dependencies:
   - harfbuzz
   - r-leaflet # only for its copy of Leaflet, which is built into the report
   # Named by the pkg-config files of GLib, Cairo and HarfBuzz.
-  - expat
   - xorg-xorgproto
   - zlib

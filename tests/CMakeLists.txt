@@ -35,7 +35,8 @@ set_tests_properties(cluster/test_slurm PROPERTIES SKIP_RETURN_CODE 77)
 
 # Fuzz targets always compile, so that they stay in step; with libFuzzer they link too.
 add_library(fuzzing OBJECT fuzz/fuzz.c)
-target_link_libraries(fuzzing PUBLIC wardflow EngineInternals)
+pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
+target_link_libraries(fuzzing PUBLIC wardflow EngineInternals PkgConfig::ZIP)
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/fuzz_*.c)
 foreach(source ${fuzzers})
   cmake_path(GET source STEM name)

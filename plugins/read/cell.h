@@ -24,6 +24,11 @@ static inline size_t cell_length(Cell cell)
     return (size_t)(cell.end - cell.begin);
 }
 
+static inline Cell whole_text(const char *text)
+{
+    return (Cell){text, text + strlen(text), false};
+}
+
 static inline bool cell_has(Cell cell, const char *part)
 {
     return memmem(cell.begin, cell_length(cell), part, strlen(part)) != NULL;

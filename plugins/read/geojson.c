@@ -16,7 +16,6 @@ typedef struct {
     Json json;
     bool wants_outlines, beyond_globe;
     Layer *layer;
-    Cell crs;
     WfTexts names;
     GHashTable *columns; /* by name, counting from 1 */
     bool *is_text;
@@ -50,7 +49,7 @@ static int take_coordinates(Parser *p)
         while (next(&p->json, "[]"))
             take_value(&p->json);
         p->beyond_globe |= fabs(point.x) > 360 || fabs(point.y) > 90;
-        outlines_add_point(outlines, point);
+        *outlines_add_points(outlines, 1) = point;
         return 1;
     }
     int level = 0;
@@ -64,6 +63,35 @@ static int take_coordinates(Parser *p)
         }
     } while (next(&p->json, "[]"));
     return level ? level + 1 : 0;
+}
+
+/* As in {"type": "name", "properties": {"name": "EPSG:27700"}}, or the first draft's
+ * {"type": "EPSG", "properties": {"code": 27700}}. */
+static const char *crs_name_in(WfCall *call, Cell crs)
+{
+    json_t *json = json_loadb(crs.begin, cell_length(crs), 0, NULL);
+    const json_t *properties = json_object_get(json, "properties");
+    const json_t *name = json_object_get(properties, "name");
+    const json_t *code = json_object_get(properties, "code");
+    const char *type = json_string_value(json_object_get(json, "type"));
+    const char *text = json_string_value(name ? name : json_object_get(properties, "href"));
+    if (type && json_is_integer(code))
+        text = wf_format(call, "%s:%" JSON_INTEGER_FORMAT, type, json_integer_value(code));
+    text = text ? wf_text(call, text) : cell_text(call, crs);
+    json_decref(json);
+    return text;
+}
+
+/* Files from before the RFC may name a system, for the collection or for each of its parts. */
+static void take_crs(Parser *p)
+{
+    Cell crs = take_value(&p->json);
+    if (cell_length(crs) == 0 || !p->wants_outlines)
+        return;
+    const char *name = crs_name_in(p->json.call, crs);
+    if (p->layer->crs_name && strcmp(name, p->layer->crs_name) != 0)
+        stop(&p->json, "the features are in different coordinate systems; convert them to one");
+    p->layer->crs_name = name;
 }
 
 static void take_geometry(Parser *p)
@@ -81,6 +109,8 @@ static void take_geometry(Parser *p)
         } else if (cell_is(key, "geometries")) {
             for (bool part = enter(&p->json, "[]"); part; part = next(&p->json, "[]"))
                 take_geometry(p);
+        } else if (cell_is(key, "crs")) {
+            take_crs(p);
         } else if (cell_has(take_value(&p->json), "LineString") && cell_is(key, "type")) {
             stop(&p->json, "the shapes are lines; wardflow reads polygons and points");
         }
@@ -144,7 +174,7 @@ static void take_object(Parser *p)
             id = take_value(&p->json);
             id_key = key;
         } else if (cell_is(key, "crs")) {
-            p->crs = take_value(&p->json);
+            take_crs(p);
         } else {
             Cell value = take_value(&p->json);
             feature |= cell_is(key, "type") && cell_is(value, "Feature");
@@ -179,22 +209,6 @@ static void write_cells(const Parser *p)
     }
 }
 
-/* Files from before the RFC may name another system, as in "urn:ogc:def:crs:EPSG::27700". */
-static bool find_crs(const Parser *p, const char *path)
-{
-    const char *named = p->crs.begin ? cell_text(p->json.call, p->crs) : "";
-    const char *epsg = strcasestr(named, "EPSG");
-    const char *digits = epsg ? strpbrk(epsg, "0123456789") : NULL;
-    int code = digits ? (int)MIN(g_ascii_strtoull(digits, NULL, 10), INT32_MAX) : WF_WGS84;
-    if (code != WF_WGS84)
-        return use_epsg(p->json.call, path, code, p->layer);
-    if (!p->beyond_globe) {
-        p->layer->crs = WF_WGS84_WKT;
-        p->layer->geographic = true;
-    }
-    return true;
-}
-
 const Layer *read_geojson(WfCall *call, const Source *source, bool outlines)
 {
     g_autoptr(GHashTable) columns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -218,5 +232,7 @@ const Layer *read_geojson(WfCall *call, const Source *source, bool outlines)
         return NULL;
     }
     write_cells(&p);
-    return !outlines || find_crs(&p, source->path) ? layer : NULL;
+    layer->geographic = !p.beyond_globe;
+    layer->crs = layer->geographic ? WF_WGS84_WKT : NULL;
+    return layer;
 }

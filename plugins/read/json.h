@@ -81,7 +81,7 @@ static inline Cell take_string(Json *p)
     json_decref(string);
     if (!plain)
         stop(p, "a string in the GeoJSON is not well formed");
-    return plain ? (Cell){plain, plain + strlen(plain)} : text;
+    return plain ? whole_text(plain) : text;
 }
 
 static inline Cell take_key(Json *p)

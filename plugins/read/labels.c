@@ -11,7 +11,7 @@ static const WfColumn *find_names(const WfTable *labels, GHashTable *columns)
     for (const WfColumn *c = labels->columns; c < labels->columns + labels->width; c++) {
         g_autoptr(GHashTable) found = g_hash_table_new(g_str_hash, g_str_equal);
         for (size_t i = 0; i < labels->rows; i++)
-            if (c->text[i] && g_hash_table_contains(columns, c->text[i]))
+            if (c->text && c->text[i] && g_hash_table_contains(columns, c->text[i]))
                 g_hash_table_add(found, (void *)c->text[i]);
         if (g_hash_table_size(found) > most) {
             most = g_hash_table_size(found);

@@ -50,8 +50,23 @@ typedef struct {
     bool *is_text; /* for each field: whether the file declares it to be */
     bool has_geometry, geographic;
     const char *crs;
+    const char *crs_name; /* such as EPSG:27700, if GeoJSON has one; it overrules crs */
     Outlines outlines;
 } Layer;
+
+/* A reader lists them all, and fills in those named `only`, or for NULL every one. */
+typedef struct {
+    size_t count;
+    Layer *item;
+} Layers;
+
+/* An empty layer, which stays where it is until the next is added. */
+static inline Layer *layers_add(WfCall *call, Layers *layers, const char *name)
+{
+    layers->item = wf_grow(call, layers->item, layers->count + 1, sizeof *layers->item);
+    layers->item[layers->count] = (Layer){wf_text(call, name), {call}, .outlines = {call}};
+    return &layers->item[layers->count++];
+}
 
 static inline Bytes cells_bytes(const Cells *cells)
 {
@@ -59,26 +74,41 @@ static inline Bytes cells_bytes(const Cells *cells)
     return (Bytes){text, text + cells->size};
 }
 
-/* Adds a cell, quoted, and the comma or line break that follows it. */
+/* Adds a cell and the comma or line break that follows it. Bare numbers are quicker to read. */
 static inline void cells_add(Cells *cells, const char *text, size_t length, char after)
 {
     cells->text = wf_grow(cells->owner, cells->text, cells->size + 2 * length + 3, 1);
     char *at = cells->text + cells->size;
-    *at++ = '"';
-    for (size_t i = 0; i < length; i++) {
-        if (text[i] == '"')
-            *at++ = '"';
-        *at++ = text[i];
+    size_t bare = 0;
+    for (; bare < length && text[bare] > ','; bare++)
+        at[bare] = text[bare];
+    if (bare == length) {
+        at += length;
+    } else {
+        *at++ = '"';
+        for (size_t i = 0; i < length; i++) {
+            if (text[i] == '"')
+                *at++ = '"';
+            *at++ = text[i];
+        }
+        *at++ = '"';
     }
-    *at++ = '"';
     *at++ = after;
     cells->size = (size_t)(at - cells->text);
 }
 
-static inline void outlines_add_point(Outlines *to, WfPoint point)
+/* Returns them, to be filled in. */
+static inline WfPoint *outlines_add_points(Outlines *to, size_t count)
 {
-    to->point = wf_grow(to->owner, to->point, to->points + 1, sizeof point);
-    to->point[to->points++] = point;
+    to->points += count;
+    to->point = wf_grow(to->owner, to->point, to->points, sizeof *to->point);
+    return to->point + to->points - count;
+}
+
+/* Makes room at once for the points that a binary file could hold, which saves moving them. */
+static inline void outlines_expect(Outlines *to, size_t bytes)
+{
+    to->point = WF_NEW(to->owner, WfPoint, wf_min(bytes, wf_memory_left() / 8) / sizeof(WfPoint));
 }
 
 static inline size_t outlines_first_point(const Outlines *outlines, size_t ring)
@@ -101,7 +131,7 @@ static inline void outlines_end_ring(Outlines *to, RingKind kind)
         return;
     WfPoint start = to->point[first], stop = to->point[to->points - 1];
     if (kind != RING_POINT && (start.x != stop.x || start.y != stop.y))
-        outlines_add_point(to, start);
+        *outlines_add_points(to, 1) = start;
     to->has_points |= kind == RING_POINT;
     to->has_polygons |= kind != RING_POINT;
     to->point_end = wf_grow(to->owner, to->point_end, to->rings + 1, sizeof *to->point_end);

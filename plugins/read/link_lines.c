@@ -2,7 +2,7 @@
 
 #include "sheet.h"
 
-enum { LINES_AT_ONCE = 2048 };
+enum { LINES_AT_ONCE = 2048, LINES_FETCHED = 32 };
 
 bool next_line(LinkReader *r)
 {
@@ -31,33 +31,19 @@ bool refuse_line(const LinkReader *r, const char *problem)
     return wf_fail(r->call, "%s:%zu: %s", r->path, line, problem);
 }
 
-static uint32_t known_number(const LinkReader *r, const char *id)
-{
-    size_t after = GPOINTER_TO_SIZE(g_hash_table_lookup(r->numbers, id));
-    return after ? (uint32_t)after - 1 : WF_NO_ROW;
-}
-
-uint32_t number_of(LinkReader *r, const char *id, bool named)
+uint32_t number_of(LinkReader *r, const char *id)
 {
     LinkFile *file = r->file;
-    size_t number = known_number(r, id);
-    if (number == WF_NO_ROW) {
-        number = file->ids.count;
-        wf_texts_add(r->call, &file->ids, id);
-        g_hash_table_insert(r->numbers, (void *)id, GSIZE_TO_POINTER(number + 1));
-    }
+    uint32_t number = numbering_add(&r->numbering, id);
     if (number >= r->id_room)
-        file->named = wf_grow(r->call, file->named, r->id_room = 2 * number + 2, sizeof(bool));
-    file->named[number] = named;
-    return (uint32_t)number;
+        file->named = wf_grow(r->call, file->named, r->id_room = 2 * (size_t)number + 2, 1);
+    file->named[number] = true;
+    return number;
 }
 
-static bool is_weight(const LinkReader *r, const char *text, double *weight)
+static bool is_weight(const LinkReader *r, Cell text, double *weight)
 {
-    *weight = 1;
-    return !text ||
-           (cell_meaning((Cell){text, text + strlen(text)}, r->decimal, weight) == NUMBER &&
-            *weight >= 0);
+    return cell_meaning(text, r->decimal, weight) == NUMBER && *weight >= 0;
 }
 
 bool add_link(LinkReader *r, const char *from, const char *to, const char *weight)
@@ -65,9 +51,9 @@ bool add_link(LinkReader *r, const char *from, const char *to, const char *weigh
     LinkFile *file = r->file;
     if (!*from || !*to)
         return refuse_line(r, "a link needs two ids");
-    WfLink link = {.from = number_of(r, from, true)};
-    link.to = number_of(r, to, true);
-    if (!is_weight(r, weight, &link.weight))
+    WfLink link = {.from = number_of(r, from), .weight = 1};
+    link.to = number_of(r, to);
+    if (weight && !is_weight(r, whole_text(weight), &link.weight))
         return refuse_line(
             r, wf_format(r->call, "the weight '%s' is not a number of 0 or more", weight));
     if (file->count == r->link_room)
@@ -104,26 +90,43 @@ static const char *cell(const LinkReader *r, ptrdiff_t column)
     return column < 0 ? NULL : (size_t)column < r->fields ? r->field[column] : "";
 }
 
+/* False if there is more to the line than its ids and weight, as they stand. */
+static bool seek_ends(const LinkColumns *c, const char *at, Sought ends[2], double *weight)
+{
+    const LinkReader *r = c->reader;
+    ptrdiff_t column = 0;
+    bool plain = true;
+    *weight = 1;
+    do {
+        Cell cell = take_cell(&r->records, &at);
+        if (column == c->from)
+            ends[0] = numbering_seek(&r->numbering, cell);
+        if (column == c->to)
+            ends[1] = numbering_seek(&r->numbering, cell);
+        plain &= !(cell.quoted && memchr(cell.begin, '"', cell_length(cell))) &&
+                 (column != c->weight || is_weight(r, cell, weight));
+    } while (++column <= (ptrdiff_t)c->most && take_separator(&r->records, &at));
+    return plain && column == (ptrdiff_t)c->most;
+}
+
 /* Reads each line that links two known ids into its own place, and marks the others. */
 static void read_known(void *context, WfRange lines)
 {
     const LinkColumns *c = context;
-    LinkReader r = *c->reader;
-    size_t first = r.done, after = first + lines.end;
-    const char *end = after < r.records.count ? r.records.start[after] : r.records.bytes.end;
-    char *text = WF_NEW(r.call, char, (size_t)(end - r.records.start[first + lines.begin]) + 1);
-    r.field = NULL;
-    r.field_room = 0;
-    for (size_t line = lines.begin; line < lines.end; line++) {
-        r.text = text;
-        r.records.count = (r.done = first + line) + 1;
-        WfLink *link = &r.file->links[line];
-        bool plain = next_line(&r) && (!c->fields || r.fields == c->fields) &&
-                     is_weight(&r, cell(&r, c->weight), &link->weight);
-        link->from = plain ? known_number(&r, cell(&r, c->from)) : WF_NO_ROW;
-        link->to = plain ? known_number(&r, cell(&r, c->to)) : WF_NO_ROW;
+    const LinkReader *r = c->reader;
+    for (size_t first = lines.begin; first < lines.end; first += LINES_FETCHED) {
+        size_t count = wf_min(LINES_FETCHED, lines.end - first);
+        WfLink *links = r->file->links + first;
+        Sought ends[LINES_FETCHED][2];
+        bool plain[LINES_FETCHED];
+        for (size_t i = 0; i < count; i++)
+            plain[i] =
+                seek_ends(c, r->records.start[r->done + first + i], ends[i], &links[i].weight);
+        for (size_t i = 0; i < count; i++) {
+            links[i].from = plain[i] ? numbering_find(&r->numbering, &ends[i][0]) : WF_NO_ROW;
+            links[i].to = plain[i] ? numbering_find(&r->numbering, &ends[i][1]) : WF_NO_ROW;
+        }
     }
-    wf_release(r.call, text);
 }
 
 /* New ids and mistakes are taken in order, on one thread. */
@@ -132,18 +135,23 @@ bool read_lines(LinkReader *r, LinkColumns c)
     LinkFile *file = r->file;
     size_t first = r->done, lines = r->records.count - first;
     file->links = wf_grow(r->call, NULL, r->link_room = lines + 1, sizeof *file->links);
+    bool any_known = r->numbering.ids.count > 0;
     if ((c.weight >= 0 && !settle_decimal(r, (size_t)c.weight)) ||
-        !wf_parallel(r->call, lines, LINES_AT_ONCE, read_known, &c))
+        (any_known && !wf_parallel(r->call, lines, LINES_AT_ONCE, read_known, &c)))
         return false;
     while (r->done < r->records.count) {
         WfLink link = file->links[r->done - first];
-        if (link.from != WF_NO_ROW && link.to != WF_NO_ROW) {
+        if (any_known && link.from != WF_NO_ROW && link.to != WF_NO_ROW) {
             file->named[link.from] = file->named[link.to] = true;
             file->links[file->count++] = link;
             r->done++;
         } else if (next_line(r)) {
-            if (c.fields && r->fields != c.fields)
+            if (r->fields < c.fewest)
                 return refuse_line(r, "expected two ids and a weight");
+            if (r->fields > c.most)
+                return refuse_line(r,
+                                   wf_format(r->call, "the row has %zu cells, but should have %zu",
+                                             r->fields, c.most));
             if (!add_link(r, cell(r, c.from), cell(r, c.to), cell(r, c.weight)))
                 return false;
         }

@@ -1,9 +1,8 @@
 /* Turning lines of text into links, whatever the format. */
 #pragma once
 
-#include <glib.h>
-
 #include "links.h"
+#include "numbering.h"
 #include "records.h"
 
 typedef struct {
@@ -14,7 +13,7 @@ typedef struct {
     char *text;  /* room for the fields still to come */
     size_t fields, field_room;
     const char **field;
-    GHashTable *numbers; /* from id to position + 1 */
+    Numbering numbering;
     size_t link_room, id_room;
     int decimal;
     LinkFile *file;
@@ -26,8 +25,8 @@ bool next_line(LinkReader *r);
 /* Fails the call, naming the latest line. */
 bool refuse_line(const LinkReader *r, const char *problem);
 
-/* The id's position, which is new if the id is. */
-uint32_t number_of(LinkReader *r, const char *id, bool named);
+/* The position of an id that the file has, which is new if the id is. */
+uint32_t number_of(LinkReader *r, const char *id);
 
 /* weight may be NULL, for 1. */
 bool add_link(LinkReader *r, const char *from, const char *to, const char *weight);
@@ -35,7 +34,7 @@ bool add_link(LinkReader *r, const char *from, const char *to, const char *weigh
 typedef struct {
     const LinkReader *reader;
     ptrdiff_t from, to, weight;
-    size_t fields; /* that a line must have, or 0 for any number */
+    size_t fewest, most; /* fields on a line */
 } LinkColumns;
 
 /* One link a line, to the end of the file. */

@@ -1,4 +1,4 @@
-#include <string.h>
+#include <glib.h>
 
 #include "link_lines.h"
 
@@ -48,24 +48,25 @@ static bool read_gal(LinkReader *r)
             return refuse_line(r, "expected an id and its number of neighbours");
         if (!g_hash_table_add(listed, (void *)id))
             return refuse_line(r, wf_format(r->call, "'%s' is listed twice", id));
-        number_of(r, id, true);
+        number_of(r, id);
         if (!read_neighbours(r, id, count))
             return false;
     }
     if (g_hash_table_size(listed) != areas)
         return wf_fail(r->call, "%s: the first line promises %s, but there are %u", r->path,
                        wf_counted(r->call, areas, "area"), g_hash_table_size(listed));
-    for (size_t i = 0; i < r->file->ids.count; i++)
-        if (r->file->named[i] && !g_hash_table_contains(listed, r->file->ids.item[i]))
+    WfTexts ids = r->numbering.ids;
+    for (size_t i = 0; i < ids.count; i++)
+        if (r->file->named[i] && !g_hash_table_contains(listed, ids.item[i]))
             return wf_fail(r->call, "%s: '%s' is a neighbour, but has no entry of its own", r->path,
-                           r->file->ids.item[i]);
+                           ids.item[i]);
     return true;
 }
 
 static bool read_gwt(LinkReader *r)
 {
     size_t areas = 0;
-    return read_header(r, &areas) && read_lines(r, (LinkColumns){r, 0, 1, 2, .fields = 3});
+    return read_header(r, &areas) && read_lines(r, (LinkColumns){r, 0, 1, 2, 3, 3});
 }
 
 /* The column asked for, or else one with the usual name in any case, or else -1. */
@@ -102,6 +103,24 @@ static bool find_header(LinkReader *r, const LinkOptions *options)
     return r->fields > 1;
 }
 
+static bool is_met(const LinkReader *r, const char *text)
+{
+    Sought id = numbering_seek(&r->numbering, whole_text(text));
+    return numbering_find(&r->numbering, &id) != WF_NO_ROW;
+}
+
+/* An area that only the first link names must not make that link pass for a header. */
+static bool is_like_others(const LinkReader *r, const char *text)
+{
+    Cell cell = whole_text(text);
+    for (size_t i = 0; i < r->numbering.ids.count; i++) {
+        Cell id = whole_text(r->numbering.ids.item[i]);
+        if ((is_digits(cell) && is_digits(id)) || (*text == *id.begin && same_pattern(cell, id)))
+            return true;
+    }
+    return false;
+}
+
 static bool read_pairs(LinkReader *r, const LinkOptions *options)
 {
     if (!find_header(r, options))
@@ -127,10 +146,12 @@ static bool read_pairs(LinkReader *r, const LinkOptions *options)
                 "linked '%s' to '%s' with the weight 1; to use another column (%s), set weight",
                 header.item[from], header.item[to], wf_list(r->call, unused, 5));
     const char *first = r->field[from], *second = r->field[to];
-    if (!read_lines(r, (LinkColumns){r, from, to, weight}))
+    if (!read_lines(r, (LinkColumns){r, from, to, weight, .most = header.count}))
         return false;
-    bool no_header = weight < 0 && (g_hash_table_contains(r->numbers, first) ||
-                                    g_hash_table_contains(r->numbers, second));
+    bool unnamed = strcmp(first, "0") == 0 && strcmp(second, "1") == 0; /* as pandas heads them */
+    bool no_header =
+        weight < 0 && (is_met(r, first) || is_met(r, second) ||
+                       (!unnamed && is_like_others(r, first) && is_like_others(r, second)));
     return !no_header || add_link(r, first, second, NULL);
 }
 
@@ -138,34 +159,35 @@ static Records records_of(WfCall *call, Bytes bytes, LinkFormat format)
 {
     char separator = find_separator(call, bytes);
     if (format == LINKS_PAIRS && memchr(bytes.begin, separator, size_of(bytes)))
-        return split_records(call, bytes, separator, SIZE_MAX);
+        return split_all_records(call, bytes, separator);
     char *spaced = memcpy(WF_NEW(call, char, size_of(bytes) + 1), bytes.begin, size_of(bytes));
     g_strdelimit(spaced, "\t", ' ');
-    return split_records(call, (Bytes){spaced, spaced + size_of(bytes)}, ' ', SIZE_MAX);
+    return split_all_records(call, (Bytes){spaced, spaced + size_of(bytes)}, ' ');
 }
 
 LinkFile *parse_links(WfCall *call, const char *path, Bytes bytes, LinkOptions options)
 {
+    const WfKeys known = options.known ? *options.known : (WfKeys){0};
     LinkReader r = {call,
                     path,
                     records_of(call, bytes, options.format),
                     .text = WF_NEW(call, char, size_of(bytes) + 1),
-                    .numbers = g_hash_table_new(g_str_hash, g_str_equal),
+                    .numbering = numbering_new(call, known.count, known.id),
+                    .id_room = known.count,
                     .decimal = options.decimal,
                     .file = WF_NEW(call, LinkFile, 1)};
-    wf_defer(call, (void (*)(void *))g_hash_table_unref, r.numbers);
     if (r.records.unclosed) {
         wf_fail(call, "%s:%zu: a quotation mark is never closed", path,
                 line_of(&r.records, r.records.unclosed));
         return NULL;
     }
-    r.file->id_name = options.known && options.known->name ? options.known->name : "id";
-    for (size_t i = 0; options.known && i < options.known->count; i++)
-        number_of(&r, options.known->id[i], false);
+    r.file->id_name = known.name ? known.name : "id";
+    r.file->named = WF_NEW(call, bool, known.count);
     bool read = options.format == LINKS_GAL   ? read_gal(&r)
                 : options.format == LINKS_GWT ? read_gwt(&r)
                                               : read_pairs(&r, &options);
     if (read && r.file->count == 0)
         read = wf_fail(call, "%s has no links", path);
+    r.file->ids = r.numbering.ids;
     return read ? r.file : NULL;
 }

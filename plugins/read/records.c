@@ -35,6 +35,29 @@ static bool ends_cell(const Records *records, const char *at)
     return at == records->bytes.end || *at == records->separator || *at == '\n' || *at == '\r';
 }
 
+/* The high bit of the first byte that equals `wanted` is set, and of none before it. */
+static inline uint64_t mark_equal(uint64_t bytes, char wanted)
+{
+    const uint64_t ones = 0x0101010101010101U;
+    bytes ^= ones * (unsigned char)wanted;
+    return (bytes - ones) & ~bytes & ones << 7;
+}
+
+static inline const char *cell_end(const Records *records, const char *at)
+{
+    for (uint64_t bytes = 0; records->bytes.end - at >= 8; at += 8) {
+        memcpy(&bytes, at, sizeof bytes);
+        bytes = GUINT64_FROM_LE(bytes);
+        uint64_t ends = mark_equal(bytes, records->separator) | mark_equal(bytes, '\n') |
+                        mark_equal(bytes, '\r');
+        if (ends)
+            return at + __builtin_ctzll(ends) / 8;
+    }
+    while (!ends_cell(records, at))
+        at++;
+    return at;
+}
+
 static const char *after_spaces(const char *at, const char *end)
 {
     while (at < end && *at == ' ')
@@ -74,8 +97,10 @@ Records split_records(const void *owner, Bytes bytes, char separator, size_t mos
 {
     Records records = {bytes, separator};
     const char *feed = NULL;
+    size_t room = 0;
     for (const char *at = bytes.begin; at < bytes.end && records.count < most;) {
-        records.start = wf_grow(owner, records.start, records.count + 1, sizeof at);
+        if (records.count == room)
+            records.start = wf_grow(owner, records.start, room = 2 * room + 64, sizeof at);
         records.start[records.count++] = at;
         records.has_blanks = records.has_blanks || is_blank_record(&records, at);
         at = record_end(&records, at, &feed);
@@ -128,10 +153,8 @@ Cell take_cell(const Records *records, const char **at)
     const char *opening = first + (first < end && *first == '='), *closing = end;
     if (opening < end && *opening == '"')
         stop = closing = closing_quote(opening, end);
-    while (!ends_cell(records, stop))
-        stop++;
-    *at = stop;
-    if (closing < end && after_spaces(closing + 1, end) == stop)
+    *at = stop = cell_end(records, stop);
+    if (closing < end && after_spaces(closing + 1, stop) == stop)
         return trimmed(opening + 1, closing, true);
     return trimmed(first, stop, false);
 }

@@ -1,3 +1,6 @@
+#include <glib.h>
+#include <wardflow/wgs84.h>
+
 #include "sheet.h"
 #include "source.h"
 
@@ -46,6 +49,45 @@ static bool check_outlines(WfCall *call, const char *path, const Outlines *outli
     return true;
 }
 
+static bool use_crs(WfCall *call, const char *path, const char *authority, int code, Layer *layer)
+{
+    const Gdal *gdal = gdal_module(call);
+    return gdal && (gdal->name_crs(call, authority, code, layer) ||
+                    wf_fail(call, "%s: no coordinate system is %s:%d; set crs to its EPSG code",
+                            path, authority, code));
+}
+
+/* As in EPSG:27700, urn:ogc:def:crs:EPSG:6.6:27700 or http://www.opengis.net/def/crs/EPSG/0/27700.
+ * Where a system for heights follows, the first is the one. */
+static bool use_named_crs(WfCall *call, const char *path, Layer *layer)
+{
+    const char *name = layer->crs_name;
+    const GRegexCompileFlags flags = G_REGEX_CASELESS | G_REGEX_RAW;
+    if (g_regex_match_simple("(^|[:/])(CRS|WGS)[: ]?84h?$", name, flags, 0))
+        return true;
+    g_autoptr(GRegex) pattern = g_regex_new(
+        "^(?:[^ \\[]*?[:/])?(EPSG|ESRI)(?:[:/][0-9.]*[:/]|[:/]|\\.xml#)([0-9]{1,9})(?:$|[,/+])",
+        flags, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(pattern, name, 0, &match))
+        return wf_fail(call,
+                       "%s: the coordinate system '%s' is not known; set crs to its EPSG code",
+                       path, excerpt(call, whole_text(name)));
+    g_autofree char *authority = g_match_info_fetch(match, 1),
+                    *digits = g_match_info_fetch(match, 2);
+    int code = (int)g_ascii_strtoll(digits, NULL, 10);
+    bool epsg = g_ascii_strcasecmp(authority, "EPSG") == 0;
+    return (epsg && code == WF_WGS84) || use_crs(call, path, epsg ? "EPSG" : "ESRI", code, layer);
+}
+
+/* The user's code overrules the file, whatever that says. */
+static bool settle_crs(WfCall *call, const char *path, int code, Layer *layer)
+{
+    if (code)
+        return use_crs(call, path, "EPSG", code, layer);
+    return !layer->crs_name || use_named_crs(call, path, layer);
+}
+
 static void note_gaps(WfCall *call, const char *path, const WfShapes *shapes)
 {
     WfTexts empty = {0};
@@ -67,11 +109,11 @@ static bool run(WfCall *call, const void *args, void *results)
     if (!source_load(call, a->path.path, &source) || !source_open(call, &source, a->layer))
         return false;
     const char *path = source.path;
-    if (source.format == DELIMITED || source.format == NUMPY || source.dataset.workbook)
+    if (source.format == DELIMITED || source.format == NUMPY || is_workbook(&source))
         return wf_fail(call, "%s is not a GeoJSON, GeoPackage, Shapefile or FlatGeobuf file", path);
-    Layer *layer = (Layer *)source_layer(call, &source, a->layer, true);
+    Layer *layer = (Layer *)source_layer(call, &source, true);
     if (!layer || !check_outlines(call, path, &layer->outlines) ||
-        (a->crs && !use_epsg(call, path, a->crs, layer)))
+        !settle_crs(call, path, a->crs, layer))
         return false;
     wf_release(call, source.owner);
     const Options options = {.id = a->id};
@@ -85,7 +127,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp read_shapes = {
     .name = "read.shapes",
-    .revision = 3,
+    .revision = 4,
     .summary = "Reads polygons or points, with their attributes and coordinate system.",
     .example = "outlines: {use: read.shapes, path: city/boundaries.geojson, id: area}",
     WF_ARGS(

@@ -1,4 +1,5 @@
 /* Choosing a sheet of a workbook, or a layer of a map. */
+#include "gpkg/gpkg_module.h"
 #include "records.h"
 #include "source.h"
 
@@ -17,16 +18,30 @@ static bool holds_numbers(const void *owner, Bytes cells)
     return with >= 2 && 5 * with >= sheet.count;
 }
 
-const Layer *source_layer(WfCall *call, const Source *source, const char *sheet, bool outlines)
+static bool read_layers(WfCall *call, const Source *source, bool outlines, Layers *layers)
+{
+    if (is_workbook(source)) {
+        const Zip *zip = zip_module(call);
+        return (source->format == XLSX ? zip->read_xlsx : zip->read_ods)(
+            source->archive, source->sheet, source->decimal_comma, layers);
+    }
+    const Gpkg *gpkg = begins_with(source->bytes, "SQLite") ? gpkg_module(call) : NULL;
+    if (gpkg && gpkg->read(call, source->bytes, source->sheet, outlines, layers))
+        return true;
+    const Gdal *gdal = wf_failed(call) ? NULL : gdal_module(call);
+    *layers = (Layers){0};
+    return gdal && gdal->read(call, &source->dataset, source->sheet, outlines, layers);
+}
+
+const Layer *source_layer(WfCall *call, const Source *source, bool outlines)
 {
     if (source->format == GEOJSON)
         return read_geojson(call, source, outlines);
-    const Gdal *gdal = gdal_module(call);
-    const char *only = source->zipped ? NULL : sheet;
+    const char *only = source->sheet;
     Layers layers = {0};
-    if (!gdal || !gdal->read(call, &source->dataset, only, outlines, &layers))
+    if (!read_layers(call, source, outlines, &layers))
         return NULL;
-    bool workbook = source->dataset.workbook;
+    bool workbook = is_workbook(source);
     WfTexts all = {0}, likely = {0};
     const Layer *chosen = layers.item;
     for (const Layer *layer = layers.item; layer < layers.item + layers.count; layer++) {
@@ -51,11 +66,4 @@ const Layer *source_layer(WfCall *call, const Source *source, const char *sheet,
                 only ? wf_format(call, "there is no %s '%s'; ", kind, only) : "", kind,
                 outlines ? "layer" : "sheet", wf_list(call, likely.count ? likely : all, SIZE_MAX));
     return NULL;
-}
-
-bool use_epsg(WfCall *call, const char *path, int code, Layer *layer)
-{
-    const Gdal *gdal = gdal_module(call);
-    return gdal && (gdal->name_crs(call, code, layer) ||
-                    wf_fail(call, "%s: no coordinate system has the EPSG code %d", path, code));
 }

@@ -10,23 +10,22 @@
 
 static const struct {
     const char *extension, *driver;
-    bool workbook;
     const char *magic;
     size_t length;
 } FORMATS[] = {
-    {"shp", "ESRI Shapefile", false, "\0\0\x27\x0a", 4},
-    {"gpkg", "GPKG", false, "SQLite format 3", 16},
-    {"fgb", "FlatGeobuf", false, "fgb\3", 4},
-    {"parquet", "Parquet", false, "PAR1\x15", 5},
+    {"shp", "ESRI Shapefile", "\0\0\x27\x0a", 4},
+    {"gpkg", "GPKG", "SQLite format 3", 16},
+    {"fgb", "FlatGeobuf", "fgb\3", 4},
+    {"parquet", "Parquet", "PAR1\x15", 5},
     {"dbf", "ESRI Shapefile"},
-    {"xlsx", "XLSX", true},
-    {"ods", "ODS", true},
 };
 
 static const char *const COMPANIONS[] = {"shx", "dbf", "prj", "cpg"};
+enum { NEEDED = 2 };
 
 static const char *const TABLE_FILES[] = {
-    "*.csv", "*.tsv", "*.txt", "*.shp", "*.gpkg", "*.fgb", "*json", "*.xlsx", "*.parquet", "*.npy",
+    "*.csv", "*.tsv",  "*.txt", "*.shp",     "*.gpkg", "*.fgb",
+    "*json", "*.xlsx", "*.ods", "*.parquet", "*.npy",
 };
 
 static void use_gdal(Source *source, const char *extension)
@@ -35,8 +34,8 @@ static void use_gdal(Source *source, const char *extension)
         if (g_strcmp0(FORMATS[f].extension, extension) != 0)
             continue;
         source->format = THROUGH_GDAL;
-        source->dataset = (Dataset){
-            source->path, FORMATS[f].driver, FORMATS[f].workbook, 1, {{extension, source->bytes}}};
+        source->dataset =
+            (Dataset){source->path, FORMATS[f].driver, 1, {{extension, source->bytes}}};
     }
 }
 
@@ -95,7 +94,7 @@ static bool add_companions(WfCall *call, Source *source)
     for (size_t c = 0; c < G_N_ELEMENTS(COMPANIONS); c++) {
         const char *path = companion_of(call, source->path, COMPANIONS[c]);
         g_autofree char *folder = real_folder(path);
-        if (!folder && c < 2)
+        if (!folder && c < NEEDED)
             return wf_fail(call, "%s: a Shapefile needs %s beside it", source->path, path);
         if (!folder)
             continue;
@@ -110,8 +109,10 @@ static bool add_companions(WfCall *call, Source *source)
     return true;
 }
 
-static const char *choose_member(WfCall *call, const char *path, WfTexts all, const char *sheet)
+/* A name that fits no file is left for a sheet or layer of the only one. */
+static const char *choose_member(WfCall *call, const char *path, WfTexts all, const char **asked)
 {
+    const char *sheet = *asked;
     WfTexts tables = {0}, chosen = {0};
     for (size_t i = 0; i < all.count; i++) {
         const char *slash = strrchr(all.item[i], '/'), *name = slash ? slash + 1 : all.item[i];
@@ -125,7 +126,9 @@ static const char *choose_member(WfCall *call, const char *path, WfTexts all, co
                   : table && !describes)
             wf_texts_add(call, &chosen, all.item[i]);
     }
-    if (chosen.count == 1 || (!sheet && tables.count == 1))
+    if (chosen.count == 1)
+        *asked = NULL;
+    if (chosen.count == 1 || tables.count == 1)
         return chosen.count ? chosen.item[0] : tables.item[0];
     if (tables.count)
         wf_fail(call, "%s: choose one file of the archive with sheet=NAME; it has %s", path,
@@ -135,37 +138,48 @@ static const char *choose_member(WfCall *call, const char *path, WfTexts all, co
     return NULL;
 }
 
-static bool open_archive(WfCall *call, Source *source, const char *sheet)
+static bool is_zip(Bytes bytes)
 {
-    const Gdal *gdal = gdal_module(call);
-    Part archive = {"zip", source->bytes};
-    WfTexts members = {0};
-    if (!gdal || !gdal->list(call, source->path, archive.bytes, &members))
+    return begins_with(bytes, "PK\3\4");
+}
+
+static bool open_zip(WfCall *call, const Zip *zip, Source *source)
+{
+    source->archive = zip->open(call, source->owner, source->path, source->bytes);
+    if (source->archive && wf_texts_find(source->archive->members, "xl/workbook.xml") >= 0)
+        source->format = XLSX;
+    else if (source->archive && wf_texts_find(source->archive->members, "content.xml") >= 0)
+        source->format = ODS;
+    return source->archive != NULL;
+}
+
+static bool open_archive(WfCall *call, Source *source)
+{
+    const Zip *zip = zip_module(call);
+    if (!zip || !open_zip(call, zip, source))
         return false;
-    bool excel = wf_texts_find(members, "xl/workbook.xml") >= 0;
-    if (excel || wf_texts_find(members, "content.xml") >= 0) {
-        use_gdal(source, excel ? "xlsx" : "ods");
+    if (is_workbook(source))
         return true;
-    }
-    const char *member = choose_member(call, source->path, members, sheet);
-    if (!member)
+    Archive *archive = source->archive;
+    const char *member = choose_member(call, source->path, archive->members, &source->sheet);
+    if (!member || !zip->unzip(archive, member, &source->bytes))
         return false;
     source->path = wf_format(call, "%s/%s", source->path, member);
-    source->zipped = true;
-    if (!gdal->unzip(call, source->owner, source->path, archive.bytes, member, &source->bytes))
-        return false;
+    if (is_zip(source->bytes))
+        return open_zip(call, zip, source) &&
+               (is_workbook(source) ||
+                wf_fail(call, "%s is an archive within an archive; unpack it first", source->path));
     recognise(source);
-    if (begins_with(source->bytes, "PK\3\4")) {
-        use_gdal(source, "xlsx");
-        return gdal->list(call, source->path, source->bytes, &(WfTexts){0});
-    }
     for (size_t c = 0; is_shapefile(source) && c < G_N_ELEMENTS(COMPANIONS); c++) {
         const char *name = companion_of(call, member, COMPANIONS[c]);
-        if (wf_texts_find(members, name) < 0)
+        bool present = wf_texts_find(archive->members, name) >= 0;
+        if (!present && c < NEEDED)
+            return wf_fail(call, "%s: a Shapefile needs %s beside it", source->path, name);
+        if (!present)
             continue;
         Part *part = &source->dataset.part[source->dataset.parts++];
         part->extension = COMPANIONS[c];
-        if (!gdal->unzip(call, source->owner, source->path, archive.bytes, name, &part->bytes))
+        if (!zip->unzip(archive, name, &part->bytes))
             return false;
     }
     return true;
@@ -181,10 +195,10 @@ static bool is_settled(WfCall *call, const Source *source)
                    source->path, path);
 }
 
-bool source_open(WfCall *call, Source *source, const char *sheet)
+static bool find_format(WfCall *call, Source *source)
 {
-    if (begins_with(source->bytes, "PK\3\4"))
-        return open_archive(call, source, sheet);
+    if (is_zip(source->bytes))
+        return open_archive(call, source);
     if (begins_with(source->bytes, "\xd0\xcf\x11\xe0"))
         return wf_fail(call, "%s: this is an old or locked Excel file; save it as .xlsx or .csv",
                        source->path);
@@ -192,4 +206,15 @@ bool source_open(WfCall *call, Source *source, const char *sheet)
     if (is_shapefile(source))
         return add_companions(call, source);
     return source->format != THROUGH_GDAL || is_settled(call, source);
+}
+
+bool source_open(WfCall *call, Source *source, const char *sheet)
+{
+    source->sheet = sheet;
+    if (!find_format(call, source))
+        return false;
+    if (source->archive && source->sheet && !is_workbook(source) && source->format != THROUGH_GDAL)
+        return wf_fail(call, "%s is the archive's only table; there is no '%s'", source->path,
+                       sheet);
+    return true;
 }

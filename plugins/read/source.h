@@ -2,16 +2,19 @@
 #pragma once
 
 #include "gdal/gdal_module.h"
+#include "zip/zip_module.h"
 
-typedef enum { DELIMITED, GEOJSON, NUMPY, THROUGH_GDAL } Format;
+typedef enum { DELIMITED, GEOJSON, NUMPY, XLSX, ODS, THROUGH_GDAL } Format;
 
 typedef struct {
     const char *path; /* for messages */
     const void *owner;
     Bytes bytes;
     Format format;
-    Dataset dataset; /* if THROUGH_GDAL */
-    bool zipped;
+    Dataset dataset;   /* if THROUGH_GDAL */
+    Archive *archive;  /* if a workbook */
+    const char *sheet; /* the sheet or layer that was asked for, or NULL */
+    bool decimal_comma;
 } Source;
 
 static inline bool begins_with(Bytes bytes, const char *start)
@@ -19,10 +22,15 @@ static inline bool begins_with(Bytes bytes, const char *start)
     return size_of(bytes) >= strlen(start) && memcmp(bytes.begin, start, strlen(start)) == 0;
 }
 
+static inline bool is_workbook(const Source *source)
+{
+    return source->format == XLSX || source->format == ODS;
+}
+
 /* Loads the file, and unpacks gzip. On any thread. Release source->owner when done. */
 bool source_load(WfCall *call, const char *path, Source *source);
 
-/* Finds the format. Of a zip archive, `sheet` chooses the file. */
+/* Finds the format. `sheet` chooses the file of a zip archive, or else the sheet or layer. */
 bool source_open(WfCall *call, Source *source, const char *sheet);
 
 /* Makes the bytes UTF-8. The encoding may be NULL. */
@@ -30,10 +38,7 @@ bool decode_text(WfCall *call, const void *owner, const char *path, const char *
                  Bytes *bytes);
 
 /* The named sheet or layer, or else the only one that could be meant. NULL if the call fails. */
-const Layer *source_layer(WfCall *call, const Source *source, const char *sheet, bool outlines);
-
-/* Gives the layer the coordinate system that has this EPSG code. */
-bool use_epsg(WfCall *call, const char *path, int code, Layer *layer);
+const Layer *source_layer(WfCall *call, const Source *source, bool outlines);
 
 const Layer *read_geojson(WfCall *call, const Source *source, bool outlines);
 const WfTable *read_numpy(WfCall *call, const Source *source);

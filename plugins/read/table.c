@@ -28,9 +28,11 @@ static void describe(const Reader *reader, WfTable *layout, size_t f, const Shee
     const Source *source = &reader->sources[f];
     if (layer && source->format == GEOJSON)
         reader->format[f] = "GeoJSON";
+    else if (layer && is_workbook(source))
+        reader->format[f] = wf_format(layout, "%s, sheet '%s'",
+                                      source->format == XLSX ? "XLSX" : "ODS", layer->name);
     else if (layer)
-        reader->format[f] = wf_format(layout, source->dataset.workbook ? "%s, sheet '%s'" : "%s",
-                                      source->dataset.driver, layer->name);
+        reader->format[f] = source->dataset.driver;
     else
         reader->format[f] = wf_format(
             layout, "%s-separated text",
@@ -54,14 +56,18 @@ static const WfTable *read_file(const Reader *reader, WfTable *layout, size_t f)
     reader->header[f] = NAN;
     if (source->format == NUMPY) {
         reader->format[f] = "NumPy array";
-        return read_numpy(call, source);
+        if (options->id && strcmp(options->id, "none") != 0)
+            wf_fail(call, "%s: an array has no ids, so its rows are numbered; leave out id=%s",
+                    source->path, options->id);
+        return wf_failed(call) ? NULL : read_numpy(call, source);
     }
     Sheet sheet = {call, source->path, options};
     const Layer *layer = NULL;
     const WfTable *table = NULL;
     if (source->format != DELIMITED) {
-        layer = source_layer(call, source, options->sheet, false);
-        table = layer ? read_layer(&sheet, layer, source->dataset.workbook) : NULL;
+        source->decimal_comma = options->decimal == DECIMAL_COMMA;
+        layer = source_layer(call, source, false);
+        table = layer ? read_layer(&sheet, layer, is_workbook(source)) : NULL;
     } else if (decode_text(call, source->owner, source->path, options->encoding, &source->bytes)) {
         table = read_sheet(&sheet, source->bytes);
     }
@@ -107,7 +113,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp read_table = {
     .name = "read.table",
-    .revision = 3,
+    .revision = 4,
     .summary = "Reads a table with one row an area, as its publisher saved it.",
     .details = "Reads delimited text, xlsx and ods workbooks, the attributes of a map, Parquet and "
                ".npy, plain or in gzip or zip. The layout is found from the file; where it could "

@@ -129,8 +129,8 @@ static LinkFile *load_links(WfCall *call, const char *path, LinkOptions options)
         (options.format == LINKS_PAIRS && !source_open(call, &source, NULL)))
         return NULL;
     Bytes bytes = source.bytes;
-    if (options.format == LINKS_PAIRS && source.format == THROUGH_GDAL) {
-        const Layer *layer = source_layer(call, &source, NULL, false);
+    if (options.format == LINKS_PAIRS && source.format != DELIMITED && source.format != NUMPY) {
+        const Layer *layer = source_layer(call, &source, false);
         if (!layer)
             return NULL;
         bytes = cells_bytes(&layer->cells);
@@ -172,7 +172,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp read_weights = {
     .name = "read.weights",
-    .revision = 2,
+    .revision = 3,
     .summary = "Reads spatial weights or a network: GAL, GWT, or a table of id pairs.",
     .details = "The extension gives the format. GAL and GWT links run one way, and pairs both.",
     .example = "roads: {use: read.weights, path: spatial/roads.csv, weight: minutes}",

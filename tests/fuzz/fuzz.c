@@ -97,7 +97,7 @@ bool starts_with(const uint8_t *bytes, size_t size, const char *prefix)
     return size >= strlen(prefix) && memcmp(bytes, prefix, strlen(prefix)) == 0;
 }
 
-bool is_for_gdal(const uint8_t *bytes, size_t size)
+bool is_for_a_library(const uint8_t *bytes, size_t size)
 {
     for (const char *const *magic = WF_NAMES("PK\3", "SQLite", "fgb\3", "PAR1"); *magic; magic++)
         if (starts_with(bytes, size, *magic))

@@ -20,5 +20,5 @@ static bool read_table(const Sample *sample)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    return is_for_gdal(bytes, size) ? 0 : fuzz_file("table.csv", bytes, size, read_table);
+    return is_for_a_library(bytes, size) ? 0 : fuzz_file("table.csv", bytes, size, read_table);
 }

@@ -20,5 +20,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     fuzz_file("w.gal", bytes, size, read_and_scale);
     fuzz_file("w.gwt", bytes, size, read_and_scale);
-    return is_for_gdal(bytes, size) ? 0 : fuzz_file("w.csv", bytes, size, read_and_scale);
+    return is_for_a_library(bytes, size) ? 0 : fuzz_file("w.csv", bytes, size, read_and_scale);
 }

@@ -18,10 +18,12 @@ SOURCES = {
     "cache": [],
     "delimited": ["plugins/read/" + name for name in ("cell.c", "l[ae]*.c", "totals.c", "id*.c")],
     "geojson": ["plugins/read/geojson*.c"],
+    "gpkg": [],
     "model": ["plugins/read/model*.c", "plugins/model/*.c", "plugins/standardise/*.c"],
     "npy": ["plugins/read/numpy.c"],
     "record": ["engine/run/record/*.c"],
     "weights": ["plugins/read/links.c"],
+    "workbook": ["plugins/read/zip/*.c"],
     "workflow": ["engine/workflow/*.c", "engine/registry/field.c"],
 }
 

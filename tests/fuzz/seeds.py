@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import sqlite3
 import subprocess
 from pathlib import Path
 
@@ -31,7 +32,7 @@ steps:
 outputs: {values.csv: map.values, v.npy: map.vectors, links.gal: map.graph, links.gwt: map.graph,
           links.csv: map.graph, scaled.json: scaled.model, by_rank.json: ranked.model,
           saved.json: saved, fit.json: fit, all.json: all, cut.csv: cut,
-          map.geojson: {from: census, shapes: shapes}}
+          map.geojson: {from: census, shapes: shapes}, map.gpkg: {from: census, shapes: shapes}}
 """
 TABLES = [
     'Census 2021\nTable 1\n\narea,"kind ""a""",count\na,x,"1,200"\nb,y,-\nc,z,<5\n\nSource: us\n',
@@ -42,6 +43,23 @@ TABLES = [
     ",Age,,Sex\narea,young,old,male\ncafé,£1,2,3\nb,4,5,6\n",
 ]
 LINKS = ["3\na 1\nb\nb 2\na c\nc 0\n\n", "0 3 map area\na b 1.5\nb a 2\nc a 1e-3\n", "a,b\nb,c\n"]
+XLSX = [
+    '<R><Relationship Id="a" Target="a.xml"/><Relationship Type="/sharedStrings" Target="s.xml"/>'
+    '<Relationship Type="/styles" Target="/xl/t.xml"/></R>',
+    '<w><workbookPr date1904="1"/><sheet name="A" r:id="a"/><sheet name="B"/></w>',
+    '<w><row r="2"><c r="B2" t="s"><v>0</v></c><c t="s"><v>1</v></c><c t="str"><v>on</v></c></row>'
+    '<row><c r="B3" t="inlineStr"><is><t>a1</t></is></c><c><v>1.5</v></c><c s="1"><v>9.5</v></c>'
+    '</row><row r="5"><c/><c t="str"><v>a2</v></c><c t="b"><v>1</v></c></row></w>',
+    "<s><si><t>id</t></si><si><r><t>x_x000A_</t></r><rPh><t>y</t></rPh></si></s>",
+    '<s><numFmt numFmtId="164" formatCode="[Red]\\a&quot;b&quot;d"/><xf/><xf numFmtId="164"/></s>',
+]
+ODS = (
+    '<d><table name="A"><table-row><table-cell><p>id</p></table-cell><table-cell><p>x<s c="2"/>y'
+    "</p><p><tab/>z</p></table-cell><table-cell><p>w</p></table-cell></table-row>"
+    '<table-row number-rows-repeated="2"><covered-table-cell/></table-row><table-row><table-cell>'
+    '<annotation><p>n</p></annotation><p>a1</p></table-cell><table-cell value="1.5" '
+    'number-columns-repeated="2"/></table-row></table></d>'
+)
 
 
 def arrays():
@@ -64,6 +82,15 @@ def maps(features):
     for some in (features[:2], areas, points):
         yield json.dumps({"type": "FeatureCollection", "crs": crs, "features": some})
         yield "".join(f"\x1e{json.dumps(one)}\n" for one in some)
+
+
+def packages(path):
+    """Its first geometry, and the whole in small pages with nothing to spare."""
+    package = sqlite3.connect(path, isolation_level=None)
+    yield package.execute("select geom from map").fetchone()[0]
+    package.executescript("drop table rtree_map_geom; pragma page_size = 512; vacuum")
+    package.close()
+    yield path.read_bytes()
 
 
 def make(program, folder):
@@ -95,12 +122,14 @@ def make(program, folder):
         "cache": [entry[:-checksum] for entry in files("cache/entries/*.[0-9n]*")],
         "delimited": [small, gzip.compress(small.encode(), mtime=0), *TABLES, *encoded],
         "geojson": [*maps(features), *files("out/*.geojson")],
+        "gpkg": [*packages(folder / "out" / "map.gpkg")],
         "model": files("out/[!r]*.json")
         + files("model.json", CITY)
         + files("tests/**/model*.json", ROOT),
         "npy": [*arrays(), *files("out/*.npy")],
         "record": [json.dumps(json.loads(record)) for record in files("*/run.json")],
         "weights": LINKS + files("out/links.*"),
+        "workbook": ["\0".join(XLSX), ODS],
         "workflow": [WORKFLOW, WORKFLOW + "sweep: {k: [3, 4], scaled.use: [standardise.mad]}\n"]
         + files("out/workflow.yaml")
         + files("workflows/**/*.yaml", ROOT)

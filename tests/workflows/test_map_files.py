@@ -84,6 +84,8 @@ def test_packed_maps_are_read(wardflow, folder):
     parts = {f"maps/{path.name}": path.read_bytes() for path in folder.glob("a.*")}
     for packed in zipped(parts), gzip.compress(collection().encode()):
         assert read(wardflow, packed, use="shapes").data["name"] == ['Môn "A"'] * 2
+    del parts["maps/a.dbf"]
+    assert "needs maps/a.dbf beside it" in refusal(wardflow, zipped(parts), use="shapes")
 
 
 def test_a_geopackage_keeps_its_system_and_geojson_is_converted(wardflow):
@@ -93,6 +95,72 @@ def test_a_geopackage_keeps_its_system_and_geojson_is_converted(wardflow):
     assert point["coordinates"] == pytest.approx([3, 0])  # the middle of UTM zone 31
     package = sqlite3.connect(copied(wardflow, "in.geojson", "a.gpkg").out / "a.gpkg")
     assert package.execute("select srs_id, min_x from gpkg_contents").fetchall() == [(32631, 5e5)]
+
+
+def named(name):
+    return {"type": "name", "properties": {"name": name}}
+
+
+@pytest.mark.parametrize(
+    ("crs", "system"),
+    [
+        (named("EPSG:27700"), "British National Grid"),
+        (named("urn:ogc:def:crs:EPSG:6.6:27700"), "British National Grid"),
+        (named("http://www.opengis.net/def/crs/EPSG/0/27700"), "British National Grid"),
+        (named("urn:ogc:def:crs,crs:EPSG::27700,crs:EPSG::5701"), "British National Grid"),
+        ({"type": "EPSG", "properties": {"code": 27700}}, "British National Grid"),
+        (named("urn:ogc:def:crs:ESRI::102003"), "Albers"),
+        (named("urn:ogc:def:crs:OGC:1.3:CRS84"), "WGS 84"),
+        (None, "WGS 84"),
+    ],
+)
+def test_geojson_may_name_its_system_for_the_collection_or_each_geometry(wardflow, crs, system):
+    whole = collection({"a1": [5, 50]}, "Point", crs=crs)
+    each = collection({"a1": [5, 50]}, "Point").replace('"coo', f'"crs": {json.dumps(crs)}, "coo')
+    for text in whole, each:
+        wardflow.write("in.geojson", text)
+        package = sqlite3.connect(copied(wardflow, "in.geojson", "a.gpkg").out / "a.gpkg")
+        query = "select srs_name from gpkg_contents join gpkg_spatial_ref_sys using (srs_id)"
+        assert system in package.execute(query).fetchone()[0]
+
+
+@pytest.mark.parametrize(
+    "crs",
+    [
+        named("urn:ogc:def:crs:IGNF::LAMB93"),
+        named('PROJCS["a",SPHEROID["b",AUTHORITY["EPSG","4326"]]]'),
+        named("EPSG:1"),
+        {"type": "link", "properties": {"href": "grid.prj"}},
+    ],
+)
+def test_a_system_that_is_not_known_must_be_given(wardflow, crs):
+    text = collection({"a1": [5, 50]}, "Point", crs=crs)
+    assert "set crs to its EPSG code" in refusal(wardflow, text, use="shapes")
+    assert read(wardflow, text, use="shapes", crs=2154).data["code"] == ["a1"]
+
+
+@pytest.mark.parametrize(
+    ("options", "sql", "needs_gdal"),
+    [
+        (["-dim", "XYZM"], "", False),
+        (["-dim", "XYZ", "-a_srs", "EPSG:4258"], "", False),
+        (["-nlt", "MULTISURFACE"], "", True),
+        ([], "alter table a rename to b; create view a as select * from b", True),
+        ([], "update gpkg_spatial_ref_sys set definition = 'undefined'", True),
+    ],
+)
+def test_any_geopackage_gives_the_same_shapes(wardflow, folder, options, sql, needs_gdal):
+    ogr2ogr(wardflow, "a.gpkg", "in.geojson", "-nln", "a", "-lco", "SPATIAL_INDEX=NO", *options)
+    package = sqlite3.connect(folder / "a.gpkg")
+    package.executescript(sql)
+    package.close()
+    wardflow.env = wardflow.env | {"LD_DEBUG": "files"}
+    run = copied(wardflow, "a.gpkg", id="code")
+    assert ("modules/gdal.so" in run.stderr) == needs_gdal
+    for code, feature in features_of(run.out / "out.geojson").items():
+        assert feature["properties"]["name"] == 'Môn "A"'
+        for part, given in zip(feature["geometry"]["coordinates"], SHAPES[code], strict=True):
+            assert np.allclose(part, given, rtol=0, atol=1e-12)
 
 
 def test_a_missing_system_is_noted_and_can_be_given(wardflow):
@@ -150,12 +218,13 @@ def test_features_may_differ_in_their_properties(wardflow):
         (collection().replace("[6, 50]", "[x, 50]"), "coordinate"),
         (collection().replace("002", "007"), "feature 2: the id '007' is repeated"),
         (collection({"a": square(0, 0, 1)}, "LineString"), "the shapes are lines"),
+        (collection(crs=named("EPSG:27700")).replace('"coo', '"crs": "a", "coo'), "different coo"),
         ('{"type": "Topology"}', "TopoJSON"),
         ('{"a":' + "[" * 100_000, "nested more than 64 deep"),
         ("id,x\na,1\n", "is not a GeoJSON"),
         (b"SQLite format 3\0" + b"?" * 2000, "data.csv"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_map_is_named(wardflow, text, message):
     assert message in refusal(wardflow, text, use="shapes", id="code")
@@ -195,14 +264,17 @@ def test_gdal_is_loaded_only_when_it_is_needed(wardflow, folder):
     def loads_gdal(*command):
         return "libgdal" in wardflow(*command, env=wardflow.env | {"LD_DEBUG": "files"}).stderr
 
-    ogr2ogr(wardflow, "a.gpkg", "in.geojson")
+    for name in "a.gpkg", "a.fgb", "a.xlsx":
+        ogr2ogr(wardflow, name, "in.geojson")
     wardflow.write("a.csv", "id,x\na,1\n")
-    assert loads_gdal("inspect", "a.gpkg")
+    assert loads_gdal("inspect", "a.fgb")
     for command in (
         ["list"],
         ["help", "write.gpkg"],
         ["check", "diffusion-map"],
         ["inspect", "a.csv"],
+        ["inspect", "a.gpkg"],
+        ["inspect", "a.xlsx"],
     ):
         assert not loads_gdal(*command)
 

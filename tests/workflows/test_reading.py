@@ -411,3 +411,32 @@ def test_inspect_shows_how_a_file_is_read(wardflow):
     assert lines[-3:] == ["name text [2JAyr Ely", "x number 1.5", "same number 7 7"]
     assert "did you mean 'dash'" in wardflow("inspect", "a.csv", "--set=dsh=zero", status=2).stderr
     assert "no column 'q'" in wardflow("inspect", "a.csv", "--set=id=q", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "links"),
+    [
+        ("E01,E02\nE03,E04\n", "E01,E02,1\nE03,E04,1\n"),
+        ("7,8\n10,11\n", "7,8,1\n10,11,1\n"),
+        ("0,1\n10,11\n", "10,11,1\n"),
+        ("id1,id2\nab1,ab2\n", "ab1,ab2,1\n"),
+        ('"from" "to" "weight"\n"a" "b c" 2\n', "a,b c,2\n"),
+    ],
+)
+def test_a_list_of_links_keeps_its_first_link_and_loses_its_quotes(wardflow, text, links):
+    assert read(wardflow, text, use="weights").text == f"from,to,weight\n{links}"
+
+
+def test_a_link_with_a_cell_too_many_is_refused(wardflow):
+    message = refusal(wardflow, "from,to,weight\na,b,1\nb,c,2,5\n", use="weights")
+    assert ":3: the row has 4 cells, but should have 3" in message
+
+
+def test_an_array_has_neither_ids_nor_labels(wardflow):
+    np.save(wardflow.folder / "a.npy", np.eye(3))
+    assert "an array has no ids" in refusal(wardflow, wardflow.folder / "a.npy", id="x1")
+    assert "no column holds the names" in refusal(wardflow, CLEAN, labels="a.npy")
+
+
+def test_numbered_rows_do_not_share_a_heading_with_a_column(wardflow):
+    assert read(wardflow, "row,a\n7,1\n9,3\n", id="none").text == "row_2,row,a\n1,7,1\n2,9,3\n"

@@ -17,28 +17,16 @@ typedef struct {
 typedef struct {
     const char *path; /* for messages */
     const char *driver;
-    bool workbook;
     size_t parts;
     Part part[MOST_PARTS];
 } Dataset;
 
 typedef struct {
-    size_t count;
-    Layer *item;
-} Layers;
-
-typedef struct {
-    /* Every layer is listed, and those named `only` (all, for NULL) are filled in. */
     bool (*read)(WfCall *call, const Dataset *dataset, const char *only, bool outlines,
                  Layers *layers);
 
-    /* The files in a zip archive, and the bytes of one of them. */
-    bool (*list)(WfCall *call, const char *path, Bytes archive, WfTexts *members);
-    bool (*unzip)(WfCall *call, const void *owner, const char *path, Bytes archive,
-                  const char *member, Bytes *bytes);
-
-    /* Fills in the layer's coordinate system from an EPSG code. */
-    bool (*name_crs)(WfCall *call, int code, Layer *layer);
+    /* Fills in the layer's coordinate system from a code such as EPSG 27700, if there is one. */
+    bool (*name_crs)(WfCall *call, const char *authority, int code, Layer *layer);
 } Gdal;
 
 /* NULL, with the call failed, if the module cannot be loaded. */

@@ -1,7 +1,33 @@
 #include <cpl_conv.h>
+#include <cpl_vsi.h>
+#include <gdal.h>
 #include <glib.h>
+#include <ogr_srs_api.h>
 
-#include "module.h"
+#include "gdal_module.h"
+
+static char first_error[512];
+
+static void keep_error(CPLErr level, G_GNUC_UNUSED CPLErrorNum number, const char *message)
+{
+    if (level >= CE_Failure && !*first_error)
+        g_strlcpy(first_error, message, sizeof first_error);
+}
+
+static void start_gdal(void)
+{
+    CPLSetConfigOption("GDAL_PAM_ENABLED", "NO");
+    /* SpatiaLite's virtual tables would let a GeoPackage name other files. */
+    CPLSetConfigOption("SPATIALITE_LOAD", "NO");
+    OSRSetPROJEnableNetwork(false);
+    CPLSetErrorHandler(keep_error);
+}
+
+/* False, with the call failed, if GDAL has reported an error. */
+static bool gdal_is_content(WfCall *call, const char *path)
+{
+    return !*first_error || wf_fail(call, "%s: %s", path, first_error);
+}
 
 static void describe_crs(WfCall *call, OGRSpatialReferenceH crs, Layer *layer)
 {
@@ -21,11 +47,12 @@ static void describe_crs(WfCall *call, OGRSpatialReferenceH crs, Layer *layer)
     CPLFree(wkt);
 }
 
-bool name_crs(WfCall *call, int code, Layer *layer)
+static bool name_crs(WfCall *call, const char *authority, int code, Layer *layer)
 {
     start_gdal();
     OGRSpatialReferenceH crs = OSRNewSpatialReference(NULL);
-    bool known = OSRImportFromEPSG(crs, code) == OGRERR_NONE;
+    const char *urn = wf_format(call, "urn:ogc:def:crs:%s::%d", authority, code);
+    bool known = OSRSetFromUserInput(crs, urn) == OGRERR_NONE;
     describe_crs(call, known ? crs : NULL, layer);
     OSRRelease(crs);
     return known;
@@ -34,12 +61,9 @@ bool name_crs(WfCall *call, int code, Layer *layer)
 static void add_ring(Outlines *outlines, OGRGeometryH ring, RingKind kind)
 {
     size_t count = OGR_G_IsEmpty(ring) ? 0 : (size_t)OGR_G_GetPointCount(ring);
-    outlines->point =
-        wf_grow(outlines->owner, outlines->point, outlines->points + count + 1, sizeof(WfPoint));
-    WfPoint *to = outlines->point + outlines->points;
+    WfPoint *to = outlines_add_points(outlines, count);
     if (count)
         OGR_G_GetPoints(ring, &to->x, sizeof *to, &to->y, sizeof *to, NULL, 0);
-    outlines->points += count;
     outlines_end_ring(outlines, kind);
 }
 
@@ -96,10 +120,9 @@ static void add_row(Cells *cells, OGRFeatureH feature)
     cells_add(cells, "", 0, '\n');
 }
 
-static void read_layer(WfCall *call, OGRLayerH source, bool workbook, bool outlines, Layer *layer)
+static void read_layer(WfCall *call, OGRLayerH source, bool outlines, Layer *layer)
 {
-    if (!workbook)
-        add_header(call, OGR_L_GetLayerDefn(source), layer);
+    add_header(call, OGR_L_GetLayerDefn(source), layer);
     if (outlines)
         describe_crs(call, OGR_L_GetSpatialRef(source), layer);
     for (OGRFeatureH feature; (feature = OGR_L_GetNextFeature(source)); OGR_F_Destroy(feature)) {
@@ -114,40 +137,54 @@ static void close_dataset(void *dataset)
     GDALClose(dataset);
 }
 
+static void withdraw_file(void *path)
+{
+    VSIUnlink(path);
+}
+
+/* GDAL is shown the bytes as files, for as long as the owner lasts. */
 static GDALDatasetH open_dataset(const void *owner, const Dataset *dataset)
 {
-    const char *name = NULL;
-    for (size_t p = dataset->parts; p-- > 0;)
-        name = lend_file(owner, dataset->part[p]);
+    char *path = NULL;
+    for (size_t p = dataset->parts; p-- > 0;) {
+        Bytes bytes = dataset->part[p].bytes;
+        path = (char *)wf_format(owner, "/vsimem/input.%s", dataset->part[p].extension);
+        VSIFCloseL(VSIFileFromMemBuffer(path, (GByte *)bytes.begin, size_of(bytes), false));
+        wf_defer(owner, withdraw_file, path);
+    }
     GDALDatasetH opened =
-        GDALOpenEx(name, GDAL_OF_VECTOR | GDAL_OF_READONLY, WF_NAMES(dataset->driver), NULL, NULL);
+        GDALOpenEx(path, GDAL_OF_VECTOR | GDAL_OF_READONLY, WF_NAMES(dataset->driver), NULL, NULL);
     wf_defer(owner, close_dataset, opened);
     return opened;
 }
 
-bool read_layers(WfCall *call, const Dataset *dataset, const char *only, bool outlines,
-                 Layers *layers)
+static bool read_layers(WfCall *call, const Dataset *dataset, const char *only, bool outlines,
+                        Layers *layers)
 {
-    if (!start_driver(call, dataset->driver))
-        return false;
+    start_gdal();
+    if (GDALGetDriverCount() == 0)
+        GDALAllRegister();
+    if (!GDALGetDriverByName(dataset->driver))
+        return wf_fail(call,
+                       "the GDAL installed here has no %s driver; use CSV or GeoPackage instead",
+                       dataset->driver);
+    *first_error = '\0';
     const void *held = wf_alloc(call, 0, 0);
     GDALDatasetH opened = open_dataset(held, dataset);
-    if (!opened)
-        return gdal_is_content(call, dataset->path) &&
-               wf_fail(call, "%s: the %s file is damaged or cut short", dataset->path,
-                       dataset->driver);
-    layers->count = (size_t)GDALDatasetGetLayerCount(opened);
-    layers->item = WF_NEW(call, Layer, layers->count);
-    for (size_t i = 0; i < layers->count; i++) {
-        OGRLayerH source = GDALDatasetGetLayer(opened, (int)i);
-        Layer *layer = &layers->item[i];
-        *layer = (Layer){.name = wf_text(call, OGR_L_GetName(source)),
-                         .cells = {call},
-                         .has_geometry = OGR_L_GetGeomType(source) != wkbNone,
-                         .outlines = {call}};
-        if (!only || strcmp(only, layer->name) == 0)
-            read_layer(call, source, dataset->workbook, outlines, layer);
+    if (!opened && gdal_is_content(call, dataset->path))
+        wf_fail(call, "%s: the %s file is damaged or cut short", dataset->path, dataset->driver);
+    for (int i = 0; opened && i < GDALDatasetGetLayerCount(opened); i++) {
+        OGRLayerH source = GDALDatasetGetLayer(opened, i);
+        Layer *layer = layers_add(call, layers, OGR_L_GetName(source));
+        layer->has_geometry = OGR_L_GetGeomType(source) != wkbNone;
+        if (only && strcmp(only, layer->name) != 0)
+            continue;
+        if (outlines)
+            outlines_expect(&layer->outlines, size_of(dataset->part->bytes));
+        read_layer(call, source, outlines, layer);
     }
     wf_release(call, held);
-    return gdal_is_content(call, dataset->path);
+    return opened && gdal_is_content(call, dataset->path);
 }
+
+WF_EXPORTED const Gdal wardflow_gdal = {read_layers, name_crs};
