@@ -25,15 +25,7 @@ typedef struct {
 
 static double take_coordinate(Parser *p)
 {
-    double number = 0;
-    peek(&p->json);
-    const char *after = wf_number_scan(p->json.at, p->json.end, &number);
-    if (after)
-        p->json.at = after;
-    else
-        stop(&p->json, p->json.at == p->json.end ? "the GeoJSON is cut short"
-                                                 : "a coordinate is not a number");
-    return number;
+    return take_number(&p->json, "a coordinate is not a number");
 }
 
 /* Returns 1 for a position, 2 for a list of them, and so on; 0 for an empty list. */

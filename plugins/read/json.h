@@ -42,7 +42,7 @@ static inline bool take(Json *p, char wanted)
 static inline bool expect(Json *p, char wanted)
 {
     return take(p, wanted) ||
-           stop(p, p->at == p->end ? "the GeoJSON is cut short" : "the GeoJSON is not well formed");
+           stop(p, p->at == p->end ? "the JSON is cut short" : "the JSON is not well formed");
 }
 
 /* For loops: for (bool more = enter(p, "[]"); more; more = next(p, "[]")). */
@@ -59,6 +59,18 @@ static inline bool next(Json *p, const char brackets[2])
         return true;
     p->depth -= expect(p, brackets[1]);
     return false;
+}
+
+static inline double take_number(Json *p, const char *problem)
+{
+    double number = 0;
+    peek(p);
+    const char *after = wf_number_scan(p->at, p->end, &number);
+    if (after)
+        p->at = after;
+    else
+        stop(p, p->at == p->end ? "the JSON is cut short" : problem);
+    return number;
 }
 
 static inline Cell take_string(Json *p)
@@ -80,7 +92,7 @@ static inline Cell take_string(Json *p)
     const char *plain = string ? wf_text(p->call, json_string_value(string)) : NULL;
     json_decref(string);
     if (!plain)
-        stop(p, "a string in the GeoJSON is not well formed");
+        stop(p, "a string in the JSON is not well formed");
     return plain ? whole_text(plain) : text;
 }
 

@@ -1,10 +1,8 @@
 /* Reads what write.json saves. The file may come from anyone, so nothing in it is trusted;
  * model.apply decides which operations a stage may name. */
-#include <errno.h>
-#include <glib.h>
-#include <jansson.h>
-#include <string.h>
-#include <wardflow/plugin.h>
+#include "json.h"
+#include "sheet.h"
+#include "source.h"
 
 enum { VERSION = 1, MOST_STAGES = 1000 };
 
@@ -16,192 +14,250 @@ typedef struct {
     const WfModel *model;
 } Results;
 
-typedef struct {
-    WfCall *call;
-    const char *path;
-    FILE *file;
-    size_t bytes, stage;
-} Reader;
-
-static void *damaged(const Reader *r, const char *why)
+/* The position of an object's next key among the names, or -1. `seen` has a bit for each. */
+static int take_member(Json *p, const char *const *names, unsigned *seen)
 {
-    wf_fail(r->call, "%s: stage %zu of the model is damaged: %s", r->path, r->stage + 1, why);
-    return NULL;
-}
-
-/* Borrowed from the document. With `gaps`, null is missing. */
-static const char **read_texts(const Reader *r, const json_t *array, bool gaps)
-{
-    const char **texts = WF_NEW(r->call, const char *, json_array_size(array));
-    for (size_t i = 0; i < json_array_size(array); i++) {
-        texts[i] = json_string_value(json_array_get(array, i));
-        if (!texts[i] && !(gaps && json_is_null(json_array_get(array, i))))
-            return damaged(r, "a list of text holds something else");
+    Cell key = take_key(p);
+    for (int n = 0; names[n]; n++) {
+        if (cell_is(key, names[n]) && !(*seen >> n & 1)) {
+            *seen |= 1U << n;
+            return n;
+        }
     }
-    return json_is_array(array) ? texts : damaged(r, "expected a list of text");
+    stop(p, wf_format(p->call, "the key '%s' is unknown or repeated", excerpt(p->call, key)));
+    return -1;
 }
 
-static const WfKeys *read_keys(const Reader *r, const char *name, const json_t *list,
-                               const json_t *order)
+static bool take_null(Json *p)
 {
-    size_t count = json_array_size(list), repeated[2];
-    const char **ids = read_texts(r, list, false);
-    if (!ids || !wf_keys_sorted(r->call, name, count, ids, repeated))
-        return damaged(r, "an id is repeated");
-    const WfKeys *keys = wf_keys_new(r->call, name, count, ids);
-    bool *placed = WF_NEW(r->call, bool, count);
-    for (size_t p = 0; order && p < count; p++) {
-        const json_t *item = json_array_get(order, p);
-        double row = json_is_number(item) ? json_number_value(item) : -1;
-        if (json_array_size(order) != count || row < 0 || row >= (double)count ||
-            placed[(size_t)row])
-            return damaged(r, "'order' must name each row once");
-        placed[(size_t)row] = true;
-        ((uint32_t *)keys->order)[p] = (uint32_t)row;
+    bool found = peek(p) == 'n' && begins_with((Bytes){p->at, p->end}, "null");
+    p->at += found ? strlen("null") : 0;
+    return found;
+}
+
+static const char *take_text(Json *p, const void *owner)
+{
+    if (peek(p) && peek(p) != '"')
+        stop(p, "expected text");
+    Cell text = take_string(p);
+    return wf_text_n(owner, text.begin, cell_length(text));
+}
+
+/* With `gaps`, null is missing. */
+static WfTexts take_texts(Json *p, const void *owner, bool gaps)
+{
+    WfTexts texts = {0, WF_NEW(owner, const char *, 0)};
+    for (bool more = enter(p, "[]"); more; more = next(p, "[]"))
+        wf_texts_add(owner, &texts, gaps && take_null(p) ? NULL : take_text(p, owner));
+    return texts;
+}
+
+/* Null is missing. */
+static WfNumbers take_numbers(Json *p, const void *owner)
+{
+    size_t count = 0, room = 0;
+    double *x = WF_NEW(owner, double, 0);
+    for (bool more = enter(p, "[]"); more; more = next(p, "[]")) {
+        if (count == room)
+            x = wf_grow(owner, x, room = 2 * room + 8, sizeof *x);
+        x[count++] = take_null(p) ? NAN : take_number(p, "a cell is not a number");
+    }
+    return (WfNumbers){count, x};
+}
+
+/* A table whose keys may be yet to come. */
+typedef struct {
+    const char *id;
+    WfTexts ids;
+    WfNumbers order;
+    size_t width;
+    WfColumn *columns;
+    size_t *cells; /* in each column */
+} Draft;
+
+static WfRole take_role(Json *p)
+{
+    const char *roles[] = {"plain", "embedding", "class", "statistic"};
+    ptrdiff_t role = wf_texts_find((WfTexts){G_N_ELEMENTS(roles), roles}, take_text(p, p->call));
+    if (role < 0)
+        stop(p, "a column's role is not known");
+    return role < 0 ? WF_PLAIN : (WfRole)role;
+}
+
+static void take_column(Json *p, Draft *draft)
+{
+    enum { NAME, LABEL, ROLE, NUMBERS, TEXT };
+    WfColumn column = {0};
+    WfNumbers numbers = {0};
+    WfTexts text = {0};
+    unsigned seen = 0;
+    for (bool more = enter(p, "{}"); more; more = next(p, "{}")) {
+        int key = take_member(p, WF_NAMES("name", "label", "role", "numbers", "text"), &seen);
+        if (key == NAME || key == LABEL)
+            *(key == NAME ? &column.name : &column.label) = take_text(p, draft);
+        else if (key == ROLE)
+            column.role = take_role(p);
+        else if (key == NUMBERS)
+            numbers = take_numbers(p, draft);
+        else if (key == TEXT)
+            text = take_texts(p, draft, true);
+    }
+    column.numbers = numbers.item;
+    column.text = text.item;
+    if (!column.name || !column.numbers == !column.text)
+        stop(p, "a column needs a name, and numbers or text");
+    draft->columns = wf_grow(draft, draft->columns, draft->width + 1, sizeof column);
+    draft->cells = wf_grow(draft, draft->cells, draft->width + 1, sizeof *draft->cells);
+    draft->cells[draft->width] = numbers.count + text.count;
+    draft->columns[draft->width++] = column;
+}
+
+static const WfKeys *keys_of(Json *p, const Draft *draft)
+{
+    size_t count = draft->ids.count, repeated[2];
+    if (!wf_keys_sorted(p->call, draft->id, count, draft->ids.item, repeated))
+        stop(p, "an id is repeated");
+    const WfKeys *keys = wf_keys_new(p->call, draft->id, count, draft->ids.item);
+    bool *placed = WF_NEW(draft, bool, count);
+    for (size_t i = 0; draft->order.item && i < count && !p->problem; i++) {
+        double row = draft->order.count == count ? draft->order.item[i] : -1;
+        if (!(row >= 0 && row < (double)count) || placed[(size_t)row])
+            stop(p, "'order' must name each row once");
+        else
+            placed[((uint32_t *)keys->order)[i] = (uint32_t)row] = true;
     }
     return keys;
 }
 
-static const WfColumn *read_column(const Reader *r, json_t *json, WfTable *table)
+static const WfTable *table_of(Json *p, const Draft *draft)
 {
-    WfColumn column = {0};
-    const char *role = "plain";
-    json_t *numbers = NULL, *text = NULL;
-    json_error_t error;
-    if (json_unpack_ex(json, &error, JSON_STRICT, "{ss s?s s?s s?o s?o}", "name", &column.name,
-                       "label", &column.label, "role", &role, "numbers", &numbers, "text",
-                       &text) != 0)
-        return damaged(r, error.text);
-    ptrdiff_t known = wf_texts_find(
-        (WfTexts){4, (const char *[]){"plain", "embedding", "class", "statistic"}}, role);
-    const json_t *cells = numbers ? numbers : text;
-    if (known < 0 || (numbers && text) || !json_is_array(cells) ||
-        json_array_size(cells) != table->rows)
-        return damaged(r,
-                       wf_format(r->call, "column '%s' needs a known role and one cell for each id",
-                                 column.name));
-    column.role = (WfRole)known;
-    double *x = numbers ? WF_NEW(table, double, table->rows) : NULL;
-    const char **words = numbers ? NULL : read_texts(r, text, true);
-    if (!x && !words)
-        return NULL;
-    for (size_t i = 0; i < table->rows; i++) {
-        const json_t *cell = json_array_get(cells, i);
-        if (!x)
-            words[i] = wf_text(table, words[i]);
-        else if (json_is_number(cell) || json_is_null(cell))
-            x[i] = json_is_null(cell) ? NAN : json_number_value(cell);
-        else
-            return damaged(r, wf_format(r->call, "column '%s' holds something that is not a number",
-                                        column.name));
-    }
-    wf_keep(table, words);
-    column.numbers = x;
-    column.text = words;
-    wf_table_add(table, column);
-    return &table->columns[table->width - 1];
-}
-
-static const WfTable *read_stage_table(const Reader *r, json_t *json)
-{
-    const char *name = NULL;
-    json_t *ids = NULL, *order = NULL, *columns = NULL;
-    json_error_t error;
-    if (json_unpack_ex(json, &error, JSON_STRICT, "{s?s so s?o so}", "id", &name, "ids", &ids,
-                       "order", &order, "columns", &columns) != 0)
-        return damaged(r, error.text);
-    const WfKeys *keys = read_keys(r, name, ids, order);
-    if (!keys || !json_is_array(columns))
-        return damaged(r, "'columns' must be a list");
-    WfTable *table = wf_table_new(r->call, keys);
+    WfTable *table = wf_table_new(p->call, keys_of(p, draft));
+    wf_keep(table, draft);
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t j = 0; j < json_array_size(columns); j++) {
-        const WfColumn *column = read_column(r, json_array_get(columns, j), table);
-        if (!column || !g_hash_table_add(names, (void *)column->name))
-            return damaged(r, "a column is repeated");
+    for (size_t j = 0; j < draft->width; j++) {
+        const char *name = draft->columns[j].name;
+        if (draft->cells[j] != table->rows)
+            stop(p, wf_format(p->call, "column '%s' needs one cell for each id", name));
+        if (!g_hash_table_add(names, (void *)name))
+            stop(p, wf_format(p->call, "column '%s' is repeated", name));
+        wf_table_add(table, draft->columns[j]);
     }
     return table;
 }
 
-static const WfSetting *read_settings(const Reader *r, json_t *params, json_t *tables)
+/* Unsound, or NULL, after a problem. */
+static const WfTable *take_table(Json *p)
 {
-    if (!json_is_object(params) || !json_is_object(tables))
-        return damaged(r, "'params' and 'tables' must be objects");
-    WfSetting *settings = WF_NEW(r->call, WfSetting, json_object_size(params) + 1);
-    size_t count = 0;
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach (params, key, value) {
-        WfSetting setting = {key, json_string_value(value)};
-        if (!setting.text)
-            setting.items = (WfTexts){json_array_size(value), read_texts(r, value, false)};
-        settings[count++] = setting;
+    enum { ID, IDS, ORDER, COLUMNS };
+    Draft *draft = WF_NEW(p->call, Draft, 1);
+    unsigned seen = 0;
+    for (bool more = enter(p, "{}"); more; more = next(p, "{}")) {
+        int key = take_member(p, WF_NAMES("id", "ids", "order", "columns"), &seen);
+        if (key == ID)
+            draft->id = take_text(p, draft);
+        else if (key == IDS)
+            draft->ids = take_texts(p, p->call, false);
+        else if (key == ORDER)
+            draft->order = take_numbers(p, p->call);
+        for (bool item = key == COLUMNS && enter(p, "[]"); item; item = next(p, "[]"))
+            take_column(p, draft);
     }
-    json_object_foreach (tables, key, value) {
-        if (!json_is_array(value))
-            return damaged(r, "each of 'tables' must be a list");
-        settings = wf_grow(r->call, settings, count + json_array_size(value) + 1, sizeof *settings);
-        for (size_t t = 0; t < json_array_size(value) && !wf_failed(r->call); t++)
-            settings[count++] =
-                (WfSetting){key, .value = read_stage_table(r, json_array_get(value, t))};
-    }
-    settings[count] = (WfSetting){0};
-    return wf_failed(r->call) ? NULL : settings;
+    if (!(seen >> IDS & seen >> COLUMNS & 1))
+        stop(p, "a table needs 'ids' and 'columns'");
+    return p->problem ? NULL : table_of(p, draft);
 }
 
-static bool read_stages(Reader *r, const json_t *root, WfModel *model)
+typedef struct {
+    size_t count;
+    WfSetting *item; /* ends with {0} */
+} Settings;
+
+static void add_setting(WfCall *call, Settings *settings, WfSetting setting)
 {
-    const json_t *stages = json_object_get(root, "stages");
-    double version = json_number_value(json_object_get(root, "wardflow_model"));
+    settings->item = wf_grow(call, settings->item, settings->count + 2, sizeof setting);
+    settings->item[settings->count++] = setting;
+    settings->item[settings->count] = (WfSetting){0};
+}
+
+/* Parameters, or for each port a list of tables. */
+static void take_settings(Json *p, bool ports, Settings *settings)
+{
+    for (bool more = enter(p, "{}"); more; more = next(p, "{}")) {
+        const char *key = take_text(p, p->call);
+        expect(p, ':');
+        if (ports)
+            for (bool item = enter(p, "[]"); item; item = next(p, "[]"))
+                add_setting(p->call, settings, (WfSetting){key, .value = take_table(p)});
+        else if (peek(p) == '[')
+            add_setting(p->call, settings,
+                        (WfSetting){key, .items = take_texts(p, p->call, false)});
+        else
+            add_setting(p->call, settings, (WfSetting){key, take_text(p, p->call)});
+    }
+}
+
+static void take_stage(Json *p, WfModel *model)
+{
+    enum { USE, PARAMS, TABLES, ALL = 7 };
+    const char *use = NULL;
+    Settings settings = {0};
+    unsigned seen = 0;
+    for (bool more = enter(p, "{}"); more; more = next(p, "{}")) {
+        int key = take_member(p, WF_NAMES("use", "params", "tables"), &seen);
+        if (key == USE)
+            use = take_text(p, p->call);
+        else
+            take_settings(p, key == TABLES, &settings);
+    }
+    if (seen != ALL)
+        stop(p, "a stage needs 'use', 'params' and 'tables'");
+    if (model->count == MOST_STAGES)
+        stop(p, "a model may have at most 1,000 stages");
+    wf_model_add(model, (WfStage){use, settings.item});
+}
+
+static bool take_model(Json *p, const char *path, WfModel *model)
+{
+    const Records text = {{p->at, p->end}};
+    double version = 0;
+    bool staged = false, is_object = peek(p) == '{';
+    for (bool more = is_object && enter(p, "{}"); more; more = next(p, "{}")) {
+        Cell key = take_key(p);
+        if (cell_is(key, "wardflow_model")) {
+            version = take_number(p, "the version is not a number");
+        } else if (cell_is(key, "stages") && version <= VERSION && !staged) {
+            for (bool item = enter(p, "[]"); item; item = next(p, "[]"))
+                take_stage(p, model);
+            staged = true;
+        } else {
+            take_value(p);
+        }
+    }
+    if (is_object && (peek(p) || p->at < p->end))
+        stop(p, "there is more after its end");
     if (version > VERSION)
-        return wf_fail(r->call,
+        return wf_fail(p->call,
                        "%s is a model of version %g, but this wardflow reads up to %d; upgrade it",
-                       r->path, version, VERSION);
-    if (version != VERSION || !json_is_array(stages))
-        return wf_fail(r->call, "%s is not a model that wardflow saved", r->path);
-    if (json_array_size(stages) > MOST_STAGES)
-        return wf_fail(r->call, "%s: a model may have at most 1,000 stages", r->path);
-    for (; r->stage < json_array_size(stages) && !wf_failed(r->call); r->stage++) {
-        WfStage stage = {0};
-        json_t *params = NULL, *tables = NULL;
-        json_error_t error;
-        if (json_unpack_ex(json_array_get(stages, r->stage), &error, JSON_STRICT, "{ss so so}",
-                           "use", &stage.use, "params", &params, "tables", &tables) != 0)
-            return damaged(r, error.text) != NULL;
-        stage.settings = read_settings(r, params, tables);
-        wf_model_add(model, stage);
-    }
-    return !wf_failed(r->call);
-}
-
-static size_t next_bytes(void *buffer, size_t most, void *reader)
-{
-    Reader *r = reader;
-    size_t count = fread(buffer, 1, most, r->file);
-    r->bytes += count;
-    return r->bytes > WF_LARGEST_MODEL ? 0 : count;
+                       path, version, VERSION);
+    if (p->problem)
+        return wf_fail(p->call, "%s:%zu: not a saved model, or a damaged one: %s", path,
+                       line_of(&text, p->at), p->problem);
+    return (version == VERSION && staged) ||
+           wf_fail(p->call, "%s is not a model that wardflow saved", path);
 }
 
 static bool run(WfCall *call, const void *args, void *results)
 {
     const char *path = ((const Args *)args)->path.path;
-    Reader r = {call, path, fopen(path, "rb")};
-    if (!r.file)
-        return wf_fail(call, "cannot read %s: %s", path, strerror(errno));
-    json_error_t error;
-    json_t *root = json_load_callback(next_bytes, &r,
-                                      JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &error);
-    fclose(r.file);
+    Source source;
+    if (!source_load(call, path, &source))
+        return false;
+    if (size_of(source.bytes) > WF_LARGEST_MODEL)
+        return wf_fail(call, "%s is larger than the limit of 256 MB for a model", path);
     WfModel *model = wf_model_new(call);
-    if (r.bytes > WF_LARGEST_MODEL)
-        wf_fail(call, "%s is larger than the limit of 256 MB for a model", path);
-    else if (!root)
-        wf_fail(call, "%s:%d: not a saved model: %s", path, error.line, error.text);
-    else
-        read_stages(&r, root, model);
-    json_decref(root);
     ((Results *)results)->model = model;
-    return !wf_failed(call);
+    return decode_text(call, call, path, NULL, &source.bytes) &&
+           take_model(&(Json){call, source.bytes.begin, source.bytes.end}, path, model);
 }
 
 const WfOp read_model = {

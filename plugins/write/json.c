@@ -18,7 +18,7 @@ static bool run(WfCall *call, const void *args, void *results)
     const Args *a = args;
     Buffer head = {call};
     if (wf_type(a->value) == WF_MODEL) {
-        put_json(&head, model_as_json(call, (const WfModel *)a->value));
+        put_model(&head, (const WfModel *)a->value);
         if (head.length >= WF_LARGEST_MODEL)
             return wf_fail(call, "the model would take more than the limit of 256 MB");
         return write_rows((Rows){head, NULL, NULL, NULL, "\n"});
@@ -32,7 +32,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp write_json = {
     .name = "write.json",
-    .revision = 1,
+    .revision = 2,
     .summary = "Writes a table as a JSON list with one object a row, or saves a model.",
     .example = "model.json: scaled.model",
     WF_ARGS(Args, WF_PORT(Args, value, "What to write.", WF_ACCEPTS(WRITABLE | WF_MODEL)),

@@ -1,14 +1,17 @@
 #include "json_text.h"
 
+#include <jansson.h>
+
 static int gather(const char *bytes, size_t count, void *buffer)
 {
     put_bytes(buffer, bytes, count);
     return 0;
 }
 
-void put_json(Buffer *buffer, json_t *json)
+static void put_escaped(Buffer *buffer, const char *text)
 {
-    if (!json || json_dump_callback(json, gather, buffer, JSON_ENCODE_ANY | JSON_INDENT(1)) != 0)
+    json_t *json = json_string(text);
+    if (!json || json_dump_callback(json, gather, buffer, JSON_ENCODE_ANY) != 0)
         wf_fail(buffer->call, "JSON cannot hold text that is not UTF-8");
     json_decref(json);
 }
@@ -19,7 +22,7 @@ void put_json_text(Buffer *buffer, const char *text)
     while (text[plain] >= ' ' && text[plain] <= '~' && text[plain] != '"' && text[plain] != '\\')
         plain++;
     if (text[plain]) {
-        put_json(buffer, json_string(text));
+        put_escaped(buffer, text);
         return;
     }
     put_byte(buffer, '"');

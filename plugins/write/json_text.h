@@ -1,12 +1,7 @@
 /* JSON, put straight into a buffer. */
 #pragma once
 
-#include <jansson.h>
-
 #include "rows.h"
-
-/* Takes the reference. */
-void put_json(Buffer *buffer, json_t *json);
 
 void put_json_text(Buffer *buffer, const char *text);
 

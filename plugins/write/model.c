@@ -1,75 +1,150 @@
 /* The saved form of a model. docs/writing.md describes it. */
 #include "model.h"
 
+#include "json_text.h"
+
 static const char *const ROLES[] = {"plain", "embedding", "class", "statistic"};
 
-static void append(WfCall *call, json_t *array, json_t *item)
+/* Every item ends with a comma, and this takes the last one back. */
+static void end_with(Buffer *buffer, char bracket)
 {
-    if (json_array_append_new(array, item) != 0)
-        wf_fail(call, "the model holds a name that is not UTF-8, which cannot be saved");
+    buffer->length -= buffer->bytes[buffer->length - 1] == ',';
+    put_byte(buffer, bracket);
+    put_byte(buffer, ',');
 }
 
-static json_t *texts_as_json(const char *const *texts, size_t count)
+static void put_key(Buffer *buffer, const char *before, const char *key)
 {
-    json_t *array = json_array();
+    put_string(buffer, before);
+    put_json_text(buffer, key);
+    put_string(buffer, ": ");
+}
+
+static void put_text(Buffer *buffer, const char *text)
+{
+    if (text)
+        put_json_text(buffer, text);
+    put_string(buffer, text ? "," : "null,");
+}
+
+/* Nothing, if there is no text. */
+static void put_member(Buffer *buffer, const char *before, const char *key, const char *text)
+{
+    if (!text)
+        return;
+    put_key(buffer, before, key);
+    put_text(buffer, text);
+}
+
+static void put_texts(Buffer *buffer, const char *const *texts, size_t count)
+{
+    put_byte(buffer, '[');
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(array, texts[i] ? json_string_nocheck(texts[i]) : json_null());
-    return array;
+        put_text(buffer, texts[i]);
+    end_with(buffer, ']');
 }
 
-static json_t *numbers_as_json(WfCall *call, const WfColumn *column, size_t count)
+static void put_numbers(Buffer *buffer, const WfColumn *column, size_t count)
 {
-    json_t *array = json_array();
-    for (const double *x = column->numbers; x < column->numbers + count; x++) {
-        if (isinf(*x))
-            wf_fail(call, "the model's '%s' is infinite, which cannot be saved", column->name);
-        json_array_append_new(array, isfinite(*x) ? json_real(*x) : json_null());
+    put_byte(buffer, '[');
+    for (size_t i = 0; i < count; i++) {
+        double x = column->numbers[i];
+        if (isinf(x))
+            wf_fail(buffer->call, "the model's '%s' is infinite, which cannot be saved",
+                    column->name);
+        if (isnan(x))
+            put_string(buffer, "null");
+        put_number(buffer, x);
+        put_byte(buffer, ',');
     }
-    return array;
+    end_with(buffer, ']');
 }
 
-static json_t *table_as_json(WfCall *call, const WfTable *table)
+static void put_column(Buffer *buffer, const WfColumn *column, size_t rows)
 {
-    json_t *columns = json_array(), *order = json_array();
-    for (const WfColumn *c = table->columns; c < table->columns + table->width; c++)
-        append(call, columns,
-               json_pack("{ss ss* ss* so}", "name", c->name, "label", c->label, "role",
-                         c->role ? ROLES[c->role] : NULL, c->numbers ? "numbers" : "text",
-                         c->numbers ? numbers_as_json(call, c, table->rows)
-                                    : texts_as_json(c->text, table->rows)));
-    bool reordered = false;
-    for (size_t p = 0; p < table->rows; p++) {
-        reordered |= table->keys->order[p] != p;
-        json_array_append_new(order, json_integer(table->keys->order[p]));
+    put_member(buffer, "\n    {", "name", column->name);
+    put_member(buffer, " ", "label", column->label);
+    put_member(buffer, " ", "role", column->role ? ROLES[column->role] : NULL);
+    put_key(buffer, " ", column->numbers ? "numbers" : "text");
+    if (column->numbers)
+        put_numbers(buffer, column, rows);
+    else
+        put_texts(buffer, column->text, rows);
+    end_with(buffer, '}');
+}
+
+/* Nothing, if the rows are written as they are held. */
+static void put_order(Buffer *buffer, const WfKeys *keys)
+{
+    size_t same = 0;
+    while (same < keys->count && keys->order[same] == same)
+        same++;
+    if (same == keys->count)
+        return;
+    put_string(buffer, "\n   \"order\": [");
+    for (size_t p = 0; p < keys->count; p++) {
+        put_number(buffer, keys->order[p]);
+        put_byte(buffer, ',');
     }
-    json_t *json = json_pack("{ss* so sO* so}", "id", table->keys->name, "ids",
-                             texts_as_json(table->keys->id, table->rows), "order",
-                             reordered ? order : NULL, "columns", columns);
-    json_decref(order);
-    return json;
+    end_with(buffer, ']');
 }
 
-static json_t *stage_as_json(WfCall *call, const WfStage *stage)
+static void put_table(Buffer *buffer, const WfTable *table)
 {
-    json_t *params = json_object(), *tables = json_object();
-    for (const WfSetting *s = stage->settings; s->key; s++) {
-        const WfTable *table = s->value ? wf_convert(call, s->value, WF_TABLE) : NULL;
-        if (table && !json_object_get(tables, s->key))
-            json_object_set_new(tables, s->key, json_array());
+    put_string(buffer, "\n  {");
+    put_member(buffer, "", "id", table->keys->name);
+    put_key(buffer, table->keys->name ? " " : "", "ids");
+    put_texts(buffer, table->keys->id, table->rows);
+    put_order(buffer, table->keys);
+    put_string(buffer, "\n   \"columns\": [");
+    for (size_t j = 0; j < table->width; j++)
+        put_column(buffer, &table->columns[j], table->rows);
+    end_with(buffer, ']');
+    end_with(buffer, '}');
+}
+
+/* A port's tables are listed together, at the first of them. */
+static void put_port(Buffer *buffer, const WfSetting *settings, const WfSetting *port)
+{
+    for (const WfSetting *s = settings; s < port; s++)
+        if (s->value && strcmp(s->key, port->key) == 0)
+            return;
+    put_key(buffer, "", port->key);
+    put_byte(buffer, '[');
+    for (const WfSetting *s = port; s->key; s++) {
+        bool listed = s->value && strcmp(s->key, port->key) == 0;
+        const WfTable *table = listed ? wf_convert(buffer->call, s->value, WF_TABLE) : NULL;
         if (table)
-            append(call, json_object_get(tables, s->key), table_as_json(call, table));
-        else if (s->text || s->items.count)
-            json_object_set_new(params, s->key,
-                                s->text ? json_string_nocheck(s->text)
-                                        : texts_as_json(s->items.item, s->items.count));
+            put_table(buffer, table);
     }
-    return json_pack("{ss so so}", "use", stage->use, "params", params, "tables", tables);
+    end_with(buffer, ']');
 }
 
-json_t *model_as_json(WfCall *call, const WfModel *model)
+static void put_stage(Buffer *buffer, const WfStage *stage)
 {
-    json_t *stages = json_array();
+    put_member(buffer, "\n {", "use", stage->use);
+    put_string(buffer, " \"params\": {");
+    for (const WfSetting *s = stage->settings; s->key; s++) {
+        put_member(buffer, "", s->key, s->text);
+        if (!s->text && s->items.count) {
+            put_key(buffer, "", s->key);
+            put_texts(buffer, s->items.item, s->items.count);
+        }
+    }
+    end_with(buffer, '}');
+    put_string(buffer, " \"tables\": {");
+    for (const WfSetting *s = stage->settings; s->key; s++)
+        if (s->value)
+            put_port(buffer, stage->settings, s);
+    end_with(buffer, '}');
+    end_with(buffer, '}');
+}
+
+void put_model(Buffer *buffer, const WfModel *model)
+{
+    put_string(buffer, "{\"wardflow_model\": 1, \"stages\": [");
     for (size_t s = 0; s < model->count; s++)
-        append(call, stages, stage_as_json(call, &model->stages[s]));
-    return json_pack("{si so}", "wardflow_model", 1, "stages", stages);
+        put_stage(buffer, &model->stages[s]);
+    end_with(buffer, ']');
+    buffer->bytes[buffer->length - 1] = '}';
 }

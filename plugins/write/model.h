@@ -1,7 +1,6 @@
 #pragma once
 
-#include <jansson.h>
-#include <wardflow/plugin.h>
+#include "rows.h"
 
-/* A model in the form that read.model reads. The caller owns it; the call may fail. */
-json_t *model_as_json(WfCall *call, const WfModel *model);
+/* A model in the form that read.model reads. The call may fail. */
+void put_model(Buffer *buffer, const WfModel *model);

@@ -240,7 +240,10 @@ def ranged(**changes):
         (ranged(columns=[{"name": "min", "numbers": [0, "1"]}]), "not a number"),
         (ranged(columns=[{"name": "min", "text": ["a", None]}]), "holds text"),
         (ranged()[:-9], "not a saved model"),
-        ('{"wardflow_model": 2}', "upgrade"),
+        (ranged() + "}", "more after its end"),
+        (ranged(rows=2), "the key 'rows' is unknown"),
+        (ranged(columns=[{"name": "min"}]), "needs a name, and numbers or text"),
+        ('{"wardflow_model": 2, "stages": [{"new": 1}]}', "upgrade"),
         ("[1]", "not a model"),
     ],
 )

@@ -1,6 +1,8 @@
 """Each reader and writer beside polars, pyogrio or libpysal. Our times are the step alone."""
 
-from functools import cache
+import json
+from functools import cache, partial
+from itertools import product
 
 import inputs
 import libpysal
@@ -72,15 +74,45 @@ def read_other():
         yield read_table(
             name, path, lambda path=path: pl.DataFrame(np.load(path)), None, "NumPy + polars"
         )
-    frame = pl.read_csv(inputs.national_60(), n_rows=3646)
-    book = made(
-        "3646.xlsx", lambda path: pyogrio.write_dataframe(as_pandas(frame), path, layer="a")
-    )
 
-    def peer():
-        return pl.DataFrame(pyogrio.read_dataframe(book).to_dict("list"))
 
-    yield read_table("Reading xlsx, 3,646 x 61", book, peer, None, "pyogrio")
+@job("read-workbooks")
+def read_workbooks():
+    for extension, rows in product(("xlsx", "ods"), (3646, 35_672)):
+        frame = as_pandas(pl.read_csv(inputs.national_60(), n_rows=rows))
+        book = made(f"{rows}.{extension}", partial(pyogrio.write_dataframe, frame, layer="a"))
+        seconds, frame = timed(partial(pyogrio.read_dataframe, book))
+        run = ours(book, "table", "numbers.npy: it")
+        assert np.array_equal(np.load(run.out / "numbers.npy"), frame.drop(columns=inputs.ID))
+        name = f"Reading {extension}, {rows:,} x 61"
+        yield Row(name, run.step("it"), "pyogrio", seconds, None, run.megabytes)
+
+
+@job("read-model")
+def read_model():
+    """A model of ranks keeps each variable's whole distribution."""
+
+    def read(path):
+        model = json.loads(path.read_bytes())
+        columns = model["stages"][0]["tables"]["fitted"][0]["columns"]
+        return model, [np.array(column["numbers"], float) for column in columns]
+
+    def first_rows(path):
+        pl.read_csv(inputs.national_60(), n_rows=35_672).write_csv(path)
+
+    for path, use in (BRISTOL, "zscore"), (made("first_35672_60.csv", first_rows), "rank"):
+        fit = f"fit: {{use: standardise.{use}, data: it}}"
+        run = ours(path, "table", "a.json: fit.model", more=[fit])
+        saved = (run.out / "a.json").rename(SCRATCH / "model.json")
+        reading, (model, _) = timed(partial(read, saved))
+        writing, _ = timed(
+            lambda model=model: (SCRATCH / "peer.json").write_text(json.dumps(model))
+        )
+        what = f"a model of `standardise.{use}`, {saved.stat().st_size / 1e6:.2g} MB"
+        yield Row(f"Writing {what}", run.step("a.json"), "Python's json", writing)
+        run = ours(saved, "model", "a.json: it")
+        assert read(run.out / "a.json")[0] == model
+        yield Row(f"Reading {what}", run.step("it"), "json + NumPy", reading, None, run.megabytes)
 
 
 def as_pandas(table):
@@ -101,6 +133,11 @@ def assert_same_map(path, frame):
     assert np.array_equal(written.get_coordinates(), frame[:5000].get_coordinates())
 
 
+def write_shapefile(frame, folder):
+    folder.mkdir()
+    pyogrio.write_dataframe(frame, folder / "map.shp")
+
+
 @job("read-shapes")
 def read_shapes():
     for path in CITY_MAP, NATIONAL_MAP:
@@ -115,9 +152,12 @@ def read_shapes():
                 ),
             )
             files[kind] = copy, timed(lambda copy=copy: pyogrio.read_dataframe(copy), 2)[0]
+        shapefile = made(f"map_{len(frame)}", partial(write_shapefile, frame)) / "map.shp"
+        seconds, clockwise = timed(partial(pyogrio.read_dataframe, shapefile), 2)
+        files["Shapefile"] = shapefile, seconds
         for kind, (file, theirs) in files.items():
             run = ours(file, "shapes", "a.gpkg: it")
-            assert_same_map(run.out / "a.gpkg", frame)
+            assert_same_map(run.out / "a.gpkg", clockwise if kind == "Shapefile" else frame)
             name = f"Reading {kind}, {len(frame):,} polygons"
             yield Row(name, run.step("it"), "pyogrio", theirs, None, run.megabytes)
 
