@@ -4,9 +4,10 @@
 #include <wardflow/maths.h>
 
 #include "registry/operation.h"
+#include "value/convert.h"
 
 /* Columns are scaled a few at a time, so that each row of the result gets whole cache lines. */
-enum { COLUMNS_AT_ONCE = 8, ROWS_AT_ONCE = 264 };
+enum { COLUMNS_AT_ONCE = 8, ROWS_AT_ONCE = 2056, FEWEST_ROWS = 264, CHUNKS = 16 };
 
 typedef struct {
     const WfTable *data, *fitted;
@@ -140,8 +141,10 @@ static void name_undefined(const Job *job, size_t j, size_t first, const double 
 static void apply_tile(const Job *job, WfRange rows, WfRange columns, double *tile)
 {
     size_t n = rows.end - rows.begin, count = columns.end - columns.begin;
+    const double *lines[COLUMNS_AT_ONCE] = {0};
     for (size_t j = columns.begin; j < columns.end; j++) {
         double *scaled = tile + (j - columns.begin) * n;
+        lines[j - columns.begin] = scaled;
         WfSample sample = sample_of(job, j, rows.thread);
         sample.count = n;
         sample.x += rows.begin;
@@ -151,11 +154,8 @@ static void apply_tile(const Job *job, WfRange rows, WfRange columns, double *ti
         if (!job->op->cell_by_cell && wf_failed(job->call))
             return;
     }
-    for (size_t i = 0; i < n; i++) {
-        double *row = wf_row(job->scaled, rows.begin + i) + columns.begin;
-        for (size_t c = 0; c < count; c++)
-            row[c] = tile[c * n + i];
-    }
+    wf_transpose(lines, count, n, wf_row(job->scaled, rows.begin) + columns.begin,
+                 job->scaled->width);
 }
 
 static void apply_to_rows(void *context, WfRange rows)
@@ -178,11 +178,12 @@ static bool apply_to_all(Job *job)
 {
     WfCall *call = job->call;
     size_t n = job->variables->rows, width = job->variables->width;
+    size_t grain = wf_min(FEWEST_ROWS + n / CHUNKS, ROWS_AT_ONCE);
     bool by_rows = job->op->cell_by_cell;
     job->scaled = wf_matrix_new(call, job->variables->keys, width, job->variables->columns);
     job->scratch =
         WF_NEW(call, double, (size_t)wf_threads() * COLUMNS_AT_ONCE * (by_rows ? ROWS_AT_ONCE : n));
-    return by_rows ? wf_parallel(call, n, ROWS_AT_ONCE, apply_to_rows, job)
+    return by_rows ? wf_parallel(call, n, grain, apply_to_rows, job)
                    : wf_parallel(call, width, COLUMNS_AT_ONCE, apply_to_columns, job);
 }
 

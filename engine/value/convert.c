@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <wardflow/classes.h>
 #include <wardflow/graph.h>
+#include <wardflow/maths.h>
 #include <wardflow/shapes.h>
 
 enum { ROWS_AT_ONCE = 256, COLUMNS_AT_ONCE = 8 };
@@ -35,23 +36,55 @@ unsigned wf_types_accepted(unsigned wanted)
            (wanted & WF_MATRIX ? WF_TABLE : 0);
 }
 
+WF_VECTORISED void wf_transpose(const double *const *lines, size_t count, size_t length, double *to,
+                                size_t step)
+{
+    size_t whole_count = count / 4 * 4, whole_length = length / 4 * 4;
+    for (size_t i = 0; i < whole_length; i += 4)
+        for (size_t l = 0; l < whole_count; l += 4) {
+            WfQuad a = *(const WfQuad *)(lines[l] + i), b = *(const WfQuad *)(lines[l + 1] + i);
+            WfQuad c = *(const WfQuad *)(lines[l + 2] + i), d = *(const WfQuad *)(lines[l + 3] + i);
+            WfQuad ab[] = {{a[0], b[0], a[2], b[2]}, {a[1], b[1], a[3], b[3]}};
+            WfQuad cd[] = {{c[0], d[0], c[2], d[2]}, {c[1], d[1], c[3], d[3]}};
+            for (size_t k = 0; k < 2; k++) {
+                *(WfQuad *)(to + (i + k) * step + l) =
+                    (WfQuad){ab[k][0], ab[k][1], cd[k][0], cd[k][1]};
+                *(WfQuad *)(to + (i + k + 2) * step + l) =
+                    (WfQuad){ab[k][2], ab[k][3], cd[k][2], cd[k][3]};
+            }
+        }
+    for (size_t l = 0; l < count; l++)
+        for (size_t i = l < whole_count ? whole_length : 0; i < length; i++)
+            to[i * step + l] = lines[l][i];
+}
+
 typedef struct {
     const WfTable *table;
     const WfMatrix *matrix;
-    bool to_matrix;
+    double *cells; /* all of the table's, if it is the one being made */
 } Transpose;
 
-static void transpose_rows(void *context, WfRange rows)
+static void make_rows(void *context, WfRange rows)
 {
     const Transpose *t = context;
-    size_t width = t->matrix->width;
-    for (size_t first = 0; first < width; first += COLUMNS_AT_ONCE)
-        for (size_t i = rows.begin; i < rows.end; i++)
-            for (size_t j = first; j < wf_min(first + COLUMNS_AT_ONCE, width); j++) {
-                double *in_table = (double *)t->table->columns[j].numbers + i;
-                double *in_matrix = wf_row(t->matrix, i) + j;
-                *(t->to_matrix ? in_matrix : in_table) = *(t->to_matrix ? in_table : in_matrix);
-            }
+    for (size_t first = 0, width = t->matrix->width; first < width; first += COLUMNS_AT_ONCE) {
+        const double *lines[COLUMNS_AT_ONCE] = {0};
+        size_t count = wf_min(COLUMNS_AT_ONCE, width - first);
+        for (size_t j = 0; j < count; j++)
+            lines[j] = t->table->columns[first + j].numbers + rows.begin;
+        wf_transpose(lines, count, rows.end - rows.begin, wf_row(t->matrix, rows.begin) + first,
+                     width);
+    }
+}
+
+static void make_columns(void *context, WfRange rows)
+{
+    const Transpose *t = context;
+    const double *lines[ROWS_AT_ONCE] = {0};
+    for (size_t i = rows.begin; i < rows.end; i++)
+        lines[i - rows.begin] = wf_row(t->matrix, i);
+    wf_transpose(lines, rows.end - rows.begin, t->matrix->width, t->cells + rows.begin,
+                 t->matrix->rows);
 }
 
 static const WfMatrix *table_as_matrix(WfCall *call, const WfTable *table)
@@ -60,8 +93,7 @@ static const WfMatrix *table_as_matrix(WfCall *call, const WfTable *table)
     if (!variables)
         return NULL;
     WfMatrix *matrix = wf_matrix_new(call, table->keys, variables->width, variables->columns);
-    wf_parallel(call, table->rows, ROWS_AT_ONCE, transpose_rows,
-                &(Transpose){variables, matrix, true});
+    wf_parallel(call, table->rows, ROWS_AT_ONCE, make_rows, &(Transpose){variables, matrix});
     return matrix;
 }
 
@@ -74,8 +106,7 @@ static const WfTable *matrix_as_table(WfCall *call, const WfMatrix *matrix)
         column.numbers = cells + j * matrix->rows;
         wf_table_add(table, column);
     }
-    wf_parallel(call, table->rows, ROWS_AT_ONCE, transpose_rows,
-                &(Transpose){table, matrix, false});
+    wf_parallel(call, table->rows, ROWS_AT_ONCE, make_columns, &(Transpose){table, matrix, cells});
     return table;
 }
 

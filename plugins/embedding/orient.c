@@ -15,15 +15,20 @@ typedef struct {
     double *r;
 } Job;
 
-static double correlation(const double *x, const double *y, size_t n)
+WF_VECTORISED static double correlation(const double *x, const double *y, size_t n)
 {
     WfMoments a = wf_moments(x, n), b = wf_moments(y, n);
     if (a.sd == 0 || b.sd == 0)
         return NAN;
-    double per_a = 1 / a.sd, per_b = 1 / b.sd, sum = 0;
-    for (size_t i = 0; i < n; i++)
-        sum += ((x[i] - a.mean) * per_a) * ((y[i] - b.mean) * per_b);
-    return sum / (double)n;
+    double per_a = 1 / a.sd, per_b = 1 / b.sd;
+    WfQuad sums = {0};
+    size_t i = 0;
+    for (; i + 4 <= n; i += 4)
+        sums += ((*(const WfQuad *)(x + i) - a.mean) * per_a) *
+                ((*(const WfQuad *)(y + i) - b.mean) * per_b);
+    for (; i < n; i++)
+        sums[0] += ((x[i] - a.mean) * per_a) * ((y[i] - b.mean) * per_b);
+    return (sums[0] + sums[1] + sums[2] + sums[3]) / (double)n;
 }
 
 static void orient(void *context, WfRange vector)

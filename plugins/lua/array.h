@@ -29,6 +29,14 @@ static inline double array_cell(const Array *array, size_t i, size_t j)
     return array->numbers[i * array->step[DOWN] + j * array->step[ALONG]];
 }
 
+/* Sets line i's cells side by side. */
+static inline void array_copy_line(const Array *array, size_t i, double *restrict to)
+{
+    const double *from = array->numbers + i * array->step[DOWN];
+    for (size_t j = 0, count = array->count[ALONG], step = array->step[ALONG]; j < count; j++)
+        to[j] = from[j * step];
+}
+
 static inline int push_cell(lua_State *L, const Array *column, size_t position)
 {
     if (column->text)

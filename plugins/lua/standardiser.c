@@ -47,8 +47,7 @@ static int apply(lua_State *L)
     lua_pushstring(L, job->column->name);
     lua_call(L, 4, 1);
     const Array *scaled = array_numbers_for(L, -1, job->column->count, NULL);
-    for (size_t i = 0; i < job->column->count; i++)
-        job->scaled[i] = array_cell(scaled, 0, i);
+    array_copy_line(scaled, 0, job->scaled);
     return 0;
 }
 

@@ -17,8 +17,7 @@ static const double *push_packed(lua_State *L, const Array *lines, size_t i)
         return lines->numbers + i * lines->step[DOWN];
     }
     double *x = sandbox_scratch(L, lines->count[ALONG], sizeof *x);
-    for (size_t j = 0; j < lines->count[ALONG]; j++)
-        x[j] = array_cell(lines, i, j);
+    array_copy_line(lines, i, x);
     return x;
 }
 

@@ -3,7 +3,8 @@
 static void fit(const void *args, const WfSample *column, double *statistic)
 {
     int type = ((const Robust *)args)->quantile_type;
-    const double *sorted = robust_fit(column, statistic);
+    const double *sorted = sorted_around(column, SHARES(0.1, 0.5, 0.9));
+    robust_fit(sorted, column->count, statistic);
     statistic[SPREAD] = wf_quantile(sorted, column->count, 0.9, type) -
                         wf_quantile(sorted, column->count, 0.1, type);
     wf_release(column->call, sorted);

@@ -2,11 +2,13 @@
 
 static void fit(const void *args, const WfSample *column, double *statistic)
 {
-    double *deviation = robust_fit(column, statistic);
+    double *deviation = sorted_around(column, SHARES(0.5));
+    robust_fit(deviation, column->count, statistic);
     for (size_t i = 0; i < column->count; i++)
         deviation[i] = fabs(deviation[i] - statistic[MEDIAN]);
-    const double *sorted = wf_sorted(deviation, deviation, column->count);
-    statistic[SPREAD] = ((const Robust *)args)->factor * wf_quantile(sorted, column->count, 0.5, 7);
+    sort_around(column->call, deviation, column->count, SHARES(0.5));
+    statistic[SPREAD] =
+        ((const Robust *)args)->factor * wf_quantile(deviation, column->count, 0.5, 7);
     wf_release(column->call, deviation);
 }
 

@@ -2,12 +2,11 @@
 
 enum { BY_RANGE, DROP, STOP };
 
-double *robust_fit(const WfSample *column, double *statistic)
+void robust_fit(const double *sorted, size_t count, double *statistic)
 {
-    double *sorted = wf_sorted(column->call, column->x, column->count);
-    statistic[MEDIAN] = wf_quantile(sorted, column->count, 0.5, 7);
-    statistic[RANGE] = sorted[column->count - 1] - sorted[0];
-    return sorted;
+    WfMoments moments = wf_moments(sorted, count);
+    statistic[MEDIAN] = wf_quantile(sorted, count, 0.5, 7);
+    statistic[RANGE] = moments.max - moments.min;
 }
 
 const WfTable *robust_review(WfCall *call, const void *args, const WfTable *fitted)

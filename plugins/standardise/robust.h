@@ -24,8 +24,23 @@ typedef struct {
     .statistics = WF_NAMES("median", "spread", "range"), .review = robust_review,                  \
     .apply = robust_apply, .cell_by_cell = true
 
-/* Fills in MEDIAN and RANGE, and returns the sorted column, which the call owns. */
-double *robust_fit(const WfSample *column, double *statistic);
+#define SHARES(...)                                                                                \
+    (WfNumbers)                                                                                    \
+    {                                                                                              \
+        sizeof((double[]){__VA_ARGS__}) / sizeof(double), (double[])                               \
+        {                                                                                          \
+            __VA_ARGS__                                                                            \
+        }                                                                                          \
+    }
+
+/* Sorts x just enough for wf_quantile to find these quantiles. */
+void sort_around(WfCall *call, double *x, size_t count, WfNumbers shares);
+
+/* The same for a copy of the column, which the call owns. */
+double *sorted_around(const WfSample *column, WfNumbers shares);
+
+/* Fills in MEDIAN and RANGE, from the column as sorted around its median. */
+void robust_fit(const double *sorted, size_t count, double *statistic);
 
 const WfTable *robust_review(WfCall *call, const void *args, const WfTable *fitted);
 void robust_apply(const void *args, const WfSample *column, const double *statistic,

@@ -38,11 +38,13 @@ static const WfTable *review(WfCall *call, const void *args, const WfTable *fitt
     return table;
 }
 
-static void apply(const void *args, const WfSample *column, const double *statistic, double *scaled)
+WF_VECTORISED static void apply(const void *args, const WfSample *column, const double *statistic,
+                                double *scaled)
 {
     (void)args;
+    double weight = *statistic;
     for (size_t i = 0; i < column->count; i++)
-        scaled[i] = column->x[i] * *statistic;
+        scaled[i] = column->x[i] * weight;
 }
 
 const WfOp standardise_weight = {

@@ -16,18 +16,21 @@ static bool check(WfCall *call, const void *args)
 static void fit(const void *args, const WfSample *column, double *statistic)
 {
     const Args *a = args;
-    const double *sorted = wf_sorted(column->call, column->x, column->count);
+    const double *sorted = sorted_around(column, SHARES(a->low, a->high));
     statistic[LOW] = wf_quantile(sorted, column->count, a->low, a->quantile_type);
     statistic[HIGH] = wf_quantile(sorted, column->count, a->high, a->quantile_type);
     wf_release(column->call, sorted);
 }
 
-static void apply(const void *args, const WfSample *column, const double *statistic, double *scaled)
+WF_VECTORISED static void apply(const void *args, const WfSample *column, const double *statistic,
+                                double *scaled)
 {
     (void)args;
     double low = statistic[LOW], high = statistic[HIGH];
-    for (size_t i = 0; i < column->count; i++)
-        scaled[i] = column->x[i] < low ? low : column->x[i] > high ? high : column->x[i];
+    for (size_t i = 0; i < column->count; i++) {
+        double raised = column->x[i] < low ? low : column->x[i];
+        scaled[i] = raised > high ? high : raised;
+    }
 }
 
 const WfOp standardise_winsorise = {

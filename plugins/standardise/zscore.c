@@ -14,8 +14,9 @@ WF_VECTORISED static void apply(const void *args, const WfSample *column, const 
                                 double *scaled)
 {
     (void)args;
+    double mean = statistic[MEAN], sd = statistic[SD];
     for (size_t i = 0; i < column->count; i++)
-        scaled[i] = (column->x[i] - statistic[MEAN]) / statistic[SD];
+        scaled[i] = (column->x[i] - mean) / sd;
 }
 
 const WfOp standardise_zscore = {

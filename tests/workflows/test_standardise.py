@@ -281,3 +281,14 @@ def test_a_model_gives_the_variables_as_they_were_before_any_standardiser(wardfl
 def test_location_quotients_refuse_negative_counts(wardflow):
     stderr = scale(wardflow, "location_quotient", [[5, 9], [-1, 9]], status=1).stderr
     assert "'x1' of area 'a001' has no quotient, since a count is negative" in stderr
+
+
+@pytest.mark.parametrize("number", range(1, 10))
+def test_quantiles_of_long_columns_hold_with_ties_and_in_any_order(wardflow, number):
+    rng, n = np.random.default_rng(number), 3001
+    rising = np.sort(rng.normal(size=n))
+    pipe = np.r_[rising[::2], rising[1::2][::-1]]
+    x = np.c_[rng.normal(size=n), rng.poisson(3, n), rng.random(n) < 0.3, rising, -rising, pipe]
+    run = scale(wardflow, f"winsorise, low: 0.0004, high: 0.7, quantile_type: {number}", x)
+    expected = np.quantile(x, [0.0004, 0.7], axis=0, method=METHODS[number - 1])
+    assert run.table("fitted.csv").numbers("low", "high").T == pytest.approx(expected, 1e-12)
