@@ -1,6 +1,7 @@
 -- The library that scripts see as `wf`. Columns, matrices and graphs are in C, in plugins/lua.
 local core = ...
 local load, next, sort = load, next, table.sort
+local MOST_ARGUMENTS = 100
 local wf = {finding = core.finding, fail = core.fail}
 
 local function refuse(message, ...) error(message:format(...), 0) end
@@ -218,19 +219,29 @@ end
 -- The column that an expression of a table's rows gives. A value that is not finite, or not of the
 -- usual type, "number" or "boolean", is left missing and given to other(position, value).
 function wf.by_row(data, text, usual, other)
-  local evaluate, scope = wf.expression(text, "row", {"id", table.unpack(data:names())})
-  local ids, named, looked_up = data:ids(), {}, {}
+  local ids, columns, place = data:ids(), {}, {0}
+  if not data:has("id") then columns.id = ids end
+  local function column_named(name)
+    columns[name] = columns[name] or data:column(name)
+    return columns[name]
+  end
+  local function cell(_, name) return column_named(name)[place[1]] end
+  local function is_column(name) return name == "id" or name == ids:heading() or data:has(name) end
+
+  -- The columns that the text names are its function's arguments, as far as Lua allows.
+  local names, arguments, seen = {}, {}, {row = true, _ENV = true}
   for word in text:gmatch("[%a_][%w_]*") do
-    local is_id = word == "id" or word == ids:heading()
-    named[word] = data:has(word) and data:column(word) or is_id and ids or nil
+    if not seen[word] and #names < MOST_ARGUMENTS and is_column(word) and load("local " .. word) then
+      names[#names + 1], arguments[#names + 1] = word, column_named(word)
+    end
+    seen[word] = true
   end
-  local function cell(_, name)
-    local column = looked_up[name] or data:column(name)
-    looked_up[name] = column
-    return column[scope[1]]
-  end
-  local row = setmetatable({}, {__index = cell})
-  return core.each_row(evaluate, row, scope, named, ids, usual or "number", other or function() end)
+  local code = ("local row = ...; return function(%s) return "):format(table.concat(names, ", "))
+  local make, scope = wf.compile(code .. text .. "\nend", "expr", {"id", table.unpack(data:names())})
+  local unknown = getmetatable(scope).__index
+  setmetatable(scope, {__index = function(_, name) return (is_column(name) and cell or unknown)(_, name) end})
+  local evaluate = make(setmetatable({}, {__index = cell}))
+  return core.each_row(evaluate, place, ids, usual or "number", other or function() end, table.unpack(arguments))
 end
 
 function wf.note(...)

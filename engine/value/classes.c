@@ -72,11 +72,17 @@ static int compare_codes(const void *a, const void *b)
     return wf_id_compare(*(const char *const *)a, *(const char *const *)b);
 }
 
+/* Neighbours in id order mostly share a code, which spares hashing it. */
+static bool repeats(const char *const *codes, size_t i)
+{
+    return i > 0 && g_strcmp0(codes[i - 1], codes[i]) == 0;
+}
+
 WfLevel *wf_classes_add_codes(WfClasses *classes, const char *name, const char *const *codes)
 {
     g_autoptr(GHashTable) class_of = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < classes->rows; i++)
-        if (codes[i])
+        if (codes[i] && !repeats(codes, i))
             g_hash_table_add(class_of, (void *)codes[i]);
     guint count = 0;
     g_autofree void **distinct = g_hash_table_get_keys_as_array(class_of, &count);
@@ -88,7 +94,7 @@ WfLevel *wf_classes_add_codes(WfClasses *classes, const char *name, const char *
     }
     for (size_t i = 0; i < classes->rows; i++)
         level->of[i] =
-            codes[i] ? GPOINTER_TO_UINT(g_hash_table_lookup(class_of, codes[i])) : WF_NO_CLASS;
+            repeats(codes, i) ? level->of[i - 1] : codes[i] ? GPOINTER_TO_UINT(g_hash_table_lookup(class_of, codes[i])) : WF_NO_CLASS;
     return level;
 }
 

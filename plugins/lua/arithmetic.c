@@ -120,11 +120,12 @@ static int binary(lua_State *L)
 /* Serves as a method and in `math`, where numbers go to Lua's own function if it has one. */
 static int unary(lua_State *L)
 {
+    bool whole = lua_isuserdata(L, 1);
+    lua_CFunction standard = whole ? NULL : lua_tocfunction(L, lua_upvalueindex(2));
+    if (standard)
+        return standard(L);
     double (*function)(double) = UNARY[lua_tointeger(L, lua_upvalueindex(1))].function;
-    if (!lua_isuserdata(L, 1)) {
-        lua_CFunction standard = lua_tocfunction(L, lua_upvalueindex(2));
-        if (standard)
-            return standard(L);
+    if (!whole) {
         lua_pushnumber(L, function(luaL_checknumber(L, 1)));
         return 1;
     }

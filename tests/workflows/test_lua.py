@@ -485,3 +485,13 @@ def test_a_run_with_scripts_expressions_and_hooks_can_be_verified(wardflow):
     )
     assert "use: kernel.lua" in (run.out / "workflow.yaml").read_text()
     wardflow("verify", run.out)
+
+
+def test_an_expression_may_name_hundreds_of_columns_and_those_named_as_keywords(wardflow):
+    names = [f"x{j}" for j in range(300)]
+    wardflow.write_table("wide.csv", np.arange(604).reshape(2, 302), [*names, "end", "row"])
+    expr = " + ".join([*names, 'row["end"]', "row.row"]) + " -- all"
+    steps = "t: {use: read.table, path: wide.csv, id: id}\n"
+    steps += f"it: {{use: table.derive, data: t, name: y, expr: '{expr}'}}"
+    found = wardflow.steps(steps, "it.csv: it").table("it.csv").numbers("y")
+    assert found.tolist() == [sum(range(302)), sum(range(302, 604))]

@@ -291,4 +291,4 @@ def test_quantiles_of_long_columns_hold_with_ties_and_in_any_order(wardflow, num
     x = np.c_[rng.normal(size=n), rng.poisson(3, n), rng.random(n) < 0.3, rising, -rising, pipe]
     run = scale(wardflow, f"winsorise, low: 0.0004, high: 0.7, quantile_type: {number}", x)
     expected = np.quantile(x, [0.0004, 0.7], axis=0, method=METHODS[number - 1])
-    assert run.table("fitted.csv").numbers("low", "high").T == pytest.approx(expected, 1e-12)
+    np.testing.assert_allclose(run.table("fitted.csv").numbers("low", "high").T, expected, 1e-12)
