@@ -93,8 +93,9 @@ WfLevel *wf_classes_add_codes(WfClasses *classes, const char *name, const char *
         g_hash_table_insert(class_of, distinct[c], GUINT_TO_POINTER(c));
     }
     for (size_t i = 0; i < classes->rows; i++)
-        level->of[i] =
-            repeats(codes, i) ? level->of[i - 1] : codes[i] ? GPOINTER_TO_UINT(g_hash_table_lookup(class_of, codes[i])) : WF_NO_CLASS;
+        level->of[i] = repeats(codes, i) ? level->of[i - 1]
+                       : codes[i]        ? GPOINTER_TO_UINT(g_hash_table_lookup(class_of, codes[i]))
+                                         : WF_NO_CLASS;
     return level;
 }
 

@@ -17,7 +17,8 @@ int each_row(lua_State *L)
     const Array **columns = sandbox_scratch(L, (size_t)width, sizeof(const Array *));
     for (int j = 0; j < width; j++) {
         columns[j] = array_column(L, COLUMNS + j);
-        luaL_argcheck(L, columns[j]->count[ALONG] == ids->count[ALONG], COLUMNS + j, "lengths differ");
+        luaL_argcheck(L, columns[j]->count[ALONG] == ids->count[ALONG], COLUMNS + j,
+                      "lengths differ");
     }
     double *cells = array_new(L, ids);
     luaL_checkstack(L, width + LUA_MINSTACK, NULL);

@@ -380,7 +380,7 @@ def test_a_kernels_late_error_names_its_own_step(wardflow):
 def test_a_script_is_checked_and_helped_like_any_operation(wardflow):
     shown = wardflow("help", "lua/ring.lua").stdout
     assert "Similarity that peaks" in shown
-    assert "[number, above 0, default 1]" in shown
+    assert "[number, above 0; default 1]" in shown
     for key, value, message in [
         ("peak", -1, "must be above 0"),
         ("peek", 1, "did you mean 'peak'"),

@@ -1,8 +1,10 @@
 """The diffusion map's variants: ranks, a locally scaled kernel, the eigensolver, transfer, and reading the vectors."""
 
+import json
+
 import numpy as np
 import polars as pl
-from harness import DATA, SCRATCH, Row, growth, job, timed, wardflow
+from harness import DATA, SCRATCH, Row, growth, job, steps, timed, wardflow
 from inputs import ID, national, national_60, tenfold_60
 from rows.diffusion import SEARCH_SECONDS, peer_neighbours
 from scipy import sparse
@@ -290,6 +292,26 @@ def embedding_rows(path, lookup):
         np.testing.assert_allclose(found, expected, rtol=1e-5, atol=1e-9)
         size = "{:,} x {}".format(*x.shape)
         yield Row(f"{step}, {size} (the step)", run.step(short), name, seconds, 2)
+
+
+@job("embedding-fit")
+def embedding_fit():
+    """The step only gathers tables, so it is timed with the saving of its model."""
+    lines = ["t: {use: read.table}", "v: {use: embedding.pca, data: t}"]
+    lines += ["fit: {use: embedding.fit, reference: t, vectors: v}"]
+    for path in BRISTOL, national_60():
+        run = steps(lines, ["model.json: fit"], t__path=path)
+        saved = json.loads((run.out / "model.json").read_text())["stages"][0]["tables"]
+        tables = {
+            name: pl.DataFrame({c["name"]: c["numbers"] for c in table["columns"]}, strict=False)
+            for name, (table,) in saved.items()
+        }
+        given = pl.read_csv(path, infer_schema_length=10_000).sort(ID)
+        np.testing.assert_array_equal(tables["reference"], given.drop(ID))
+        whole = given.hstack(tables["vectors"]).select(pl.all().implode())
+        seconds, _ = timed(lambda whole=whole: whole.write_json(SCRATCH / "peer.json"))
+        name = "embedding.fit, saved as JSON, {:,} x {} (the steps)".format(*given.drop(ID).shape)
+        yield Row(name, run.step("fit") + run.step("model.json"), "polars", seconds, 2)
 
 
 @job("growth/embedding")
