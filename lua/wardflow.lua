@@ -241,7 +241,8 @@ function wf.by_row(data, text, usual, other)
   local unknown = getmetatable(scope).__index
   setmetatable(scope, {__index = function(_, name) return (is_column(name) and cell or unknown)(_, name) end})
   local evaluate = make(setmetatable({}, {__index = cell}))
-  return core.each_row(evaluate, place, ids, usual or "number", other or function() end, table.unpack(arguments))
+  usual, other = usual or "number", other or function() end
+  return core.each_row(evaluate, place, ids, usual, other, table.unpack(arguments))
 end
 
 function wf.note(...)
