@@ -81,10 +81,10 @@ static void make_columns(void *context, WfRange rows)
 {
     const Transpose *t = context;
     const double *lines[ROWS_AT_ONCE] = {0};
-    for (size_t i = rows.begin; i < rows.end; i++)
-        lines[i - rows.begin] = wf_row(t->matrix, i);
-    wf_transpose(lines, rows.end - rows.begin, t->matrix->width, t->cells + rows.begin,
-                 t->matrix->rows);
+    size_t count = rows.end - rows.begin;
+    for (size_t i = 0; i < count; i++)
+        lines[i] = wf_row(t->matrix, rows.begin + i);
+    wf_transpose(lines, count, t->matrix->width, t->cells + rows.begin, t->matrix->rows);
 }
 
 static const WfMatrix *table_as_matrix(WfCall *call, const WfTable *table)
