@@ -69,7 +69,8 @@ static const char *crs_name_in(WfCall *call, Cell crs)
     const char *text = json_string_value(name ? name : json_object_get(properties, "href"));
     if (type && json_is_integer(code))
         text = wf_format(call, "%s:%" JSON_INTEGER_FORMAT, type, json_integer_value(code));
-    text = text ? wf_text(call, text) : cell_text(call, crs);
+    g_autofree char *written = g_utf8_make_valid(crs.begin, (gssize)cell_length(crs));
+    text = wf_text(call, text ? text : written);
     json_decref(json);
     return text;
 }

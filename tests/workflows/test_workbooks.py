@@ -150,12 +150,13 @@ def test_workbooks_that_gdal_writes_are_read(wardflow, city, name):
         (xlsx(column('<c r="A2"><v>0</v></c>')), "its cells are out of order"),
         (xlsx(NAMES + '<row r="1"/>'), "its rows are out of order"),
         (xlsx(column('<c r="ZZZZ2"><v>0</v></c>')), "limit of 100,000 columns"),
+        (xlsx(NAMES + '<row r="9999999"><c><v>1</v></c></row>'), "limit of 64 MiB"),
         (xlsx(""), "no sheet with anything in it"),
         (zipped({"xl/workbook.xml": "<a/>"}), "it lacks xl/_rels/workbook.xml.rels"),
         (ods(ods_row(ods_cell("1", times=10_000), times=10**6)), "limit of 64 MiB"),
         (ods(ods_row(ods_cell('<x:s x:c="999999999"/>'))), "limit of 64 MiB"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_workbook_is_named(wardflow, book, message):
     assert message in refusal(wardflow, book)

@@ -4,6 +4,9 @@
 
 #include "../options.h"
 
+/* A number in the file can stand for any run of blank rows, each of which takes work to read. */
+enum { ROW_COST = 60 };
+
 bool grid_put(Grid *grid, size_t column, const char *text, size_t length, bool is_number)
 {
     Archive *archive = grid->archive;
@@ -46,12 +49,14 @@ static Cells squared(const Grid *grid)
     const GridRow *end = grid->row + grid->rows;
     while (end[-1].cells == 0)
         end--;
-    double size = 0;
+    double size = 0, blanks = 0;
     size_t start = 0;
-    for (const GridRow *row = grid->row; row < end; start = row++->end)
+    for (const GridRow *row = grid->row; row < end; start = row++->end) {
         size += (double)row->times * (double)(row->end - start + padding(grid, row) + 1);
+        blanks += row->cells ? 0 : (double)row->times;
+    }
     Cells all = {grid->archive->call};
-    if (!spend(grid->archive, size))
+    if (!spend(grid->archive, size + ROW_COST * blanks))
         return all;
     char *at = all.text = WF_NEW(all.owner, char, (size_t)size);
     start = 0;

@@ -1,4 +1,6 @@
 /* OpenDocument spreadsheets, in which a cell or a row may stand for a run of them. */
+#include <glib.h>
+
 #include "grid.h"
 #include "xml.h"
 
@@ -43,8 +45,10 @@ static void start_text(Reader *r, const char *name, Attributes attributes)
         add_characters(&r->xml, "\n", r->paragraphs++ > 0);
     } else if (is(name, "s")) {
         size_t spaces = count_of(attribute(attributes, "c"), 1);
-        for (bool allowed = spend(r->xml.archive, (double)spaces); allowed && spaces; spaces--)
-            add_characters(&r->xml, " ", 1);
+        g_autofree char *run =
+            spend(r->xml.archive, (double)spaces) ? g_strnfill(spaces, ' ') : NULL;
+        if (run)
+            add_characters(&r->xml, run, spaces);
     } else if (is(name, "tab") || is(name, "line-break")) {
         add_characters(&r->xml, is(name, "tab") ? "\t" : "\n", 1);
     }
