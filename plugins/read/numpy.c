@@ -4,7 +4,7 @@
 #include "options.h"
 #include "source.h"
 
-enum { VERSION_AT = 6, LENGTH_AT = 8, LONGEST_HEADER = 1 << 16 };
+enum { VERSION_AT = 6, LENGTH_AT = 8, LONGEST_HEADER = 1 << 16, CACHE_LINE = 64 };
 
 typedef struct {
     char kind; /* f, i, u or b */
@@ -46,10 +46,19 @@ static double number_at(const Array *array, size_t place)
 static void copy_rows(void *context, WfRange rows)
 {
     const Array array = *(const Array *)context, *a = &array;
-    for (size_t j = 0; j < a->width; j++)
-        for (size_t i = rows.begin; i < rows.end; i++)
-            a->numbers[j * a->rows + i] =
-                number_at(a, a->by_column ? j * a->rows + i : i * a->width + j);
+    size_t down = a->by_column ? 1 : a->width, across = a->by_column ? a->rows : 1;
+    bool as_ours = a->kind == 'f' && a->size == sizeof(double) &&
+                   a->big_endian == (G_BYTE_ORDER == G_BIG_ENDIAN);
+    /* The processor foresees a walk along the rows, but not one down the columns. */
+    for (size_t at = rows.begin * down * a->size; at < rows.end * down * a->size; at += CACHE_LINE)
+        (void)*(const volatile unsigned char *)(a->cells + at);
+    for (size_t j = 0; j < a->width; j++) {
+        double *column = a->numbers + j * a->rows;
+        for (size_t i = rows.begin; as_ours && i < rows.end; i++)
+            memcpy(column + i, a->cells + (i * down + j * across) * sizeof(double), sizeof(double));
+        for (size_t i = rows.begin; !as_ours && i < rows.end; i++)
+            column[i] = number_at(a, i * down + j * across);
+    }
 }
 
 static size_t group_number(const GMatchInfo *match, int group, size_t otherwise)

@@ -4,7 +4,7 @@
 #include <glib.h>
 #include <stdio.h>
 
-enum { CELLS_AT_ONCE = 1 << 13, CHUNKS_A_THREAD = 8, ROWS_FETCHED = 64 };
+enum { CELLS_AT_ONCE = 1 << 13, CHUNKS_A_THREAD = 8, ROWS_FETCHED = 64, WRITTEN_AT_ONCE = 1 << 18 };
 
 typedef struct {
     size_t count;
@@ -147,6 +147,9 @@ bool write_rows(Rows rows)
 {
     WfCall *call = rows.head.call;
     FILE *file = fopen(wf_output_path(call), "wb");
+    /* The kernel takes large, aligned pieces in much less time. */
+    if (file)
+        setvbuf(file, WF_NEW(call, char, WRITTEN_AT_ONCE), _IOFBF, WRITTEN_AT_ONCE);
     bool written = file && stream_rows(rows, (Sink){to_file, file});
     written &= file && fclose(file) == 0;
     return written || wf_fail(call, "cannot write %s: %s", wf_output_name(call), strerror(errno));
