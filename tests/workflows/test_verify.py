@@ -88,6 +88,17 @@ def test_another_build_must_agree_within_the_tolerance(wardflow, run, own_copy):
     assert "'eigenvalue' of row 'ev1'" in wardflow("verify", done.out, status=1).stderr
 
 
+def test_another_build_may_lay_json_out_differently(wardflow, own_copy):
+    steps = "t: {use: read.table, path: t.csv}\nz: {use: standardise.zscore, data: t}"
+    wardflow.write_table("t.csv", [1, 2, 4])
+    done = wardflow.steps(steps, "m.json: z.model")
+    own_copy("wardflow/standardise.so")
+    forge(done.out, "m.json", lambda text: json.dumps(json.loads(text), indent=3, sort_keys=True))
+    assert "within 1e-06" in wardflow("verify", done.out).stdout
+    forge(done.out, "m.json", lambda text: text.replace("2.333", "2.334"))
+    assert "under 'numbers' is now 2.333" in wardflow("verify", done.out, status=1).stderr
+
+
 def test_a_picture_that_differs_fails_on_the_same_build(wardflow, city, own_copy):
     shutil.copy(city / "census.csv", wardflow.folder)
     steps = "t: {use: read.table, path: census.csv}\nf: {use: figure.histogram, data: t, columns: students}"

@@ -37,6 +37,37 @@ static bool texts_agree(const char **a, const char **b)
     return true;
 }
 
+/* Whether two parts of JSON files agree, however they are laid out. `size` is the largest number of
+ * the list that they are in. */
+static bool json_agrees(WfCall *call, const char *key, json_t *a, json_t *b, double size)
+{
+    if (json_is_real(a) && json_is_real(b)) {
+        double x = json_real_value(a), y = json_real_value(b);
+        return (x == floor(x) && y == floor(y) ? x == y : near(x, y, fmax(size, fabs(x)))) ||
+               wf_fail(call, "%s under '%s' is now %s", wf_number_text(call, x), key,
+                       wf_number_text(call, y));
+    }
+    size_t items = json_array_size(a), members = json_object_size(a);
+    if (items != json_array_size(b) || members != json_object_size(b) ||
+        (items + members == 0 && !json_equal(a, b)))
+        return wf_fail(call, "'%s' has changed", key);
+    double largest = 0;
+    for (size_t i = 0; i < items; i++)
+        largest = fmax(largest, fabs(json_real_value(json_array_get(a, i))));
+    bool agree = true;
+    for (size_t i = 0; agree && i < items; i++)
+        agree = json_agrees(call, key, json_array_get(a, i), json_array_get(b, i), largest);
+    json_t *member = NULL;
+    json_object_foreach (a, key, member)
+        agree = agree && json_agrees(call, key, member, json_object_get(b, key), 0);
+    return agree;
+}
+
+static json_t *read_json(WfCall *call, const char *path)
+{
+    return wf_json_own(call, json_load_file(path, JSON_DECODE_INT_AS_REAL, NULL));
+}
+
 /* NULL if the column holds anything but numbers. */
 static const double *numbers_in(WfCall *call, const WfColumn *column, size_t rows)
 {
@@ -142,6 +173,8 @@ bool wf_outputs_agree(WfCall *call, const json_t *record, const json_t *output, 
     }
     const char *paths[2] = {wf_format(call, "%s/%s", folder, name),
                             wf_format(call, "%s/%s", other_folder, name)};
+    if (g_str_has_suffix(name, ".json"))
+        return json_agrees(call, name, read_json(call, paths[0]), read_json(call, paths[1]), 0);
     g_autofree char *first = NULL, *second = NULL;
     size_t size = 0;
     if (!g_file_get_contents(paths[0], &first, &size, NULL) ||
