@@ -190,7 +190,6 @@ static void read_kind(lua_State *L, WfOp *op)
         op->fit = has(L, "fit") ? standardiser_fit : NULL;
         op->apply = standardiser_apply;
         op->prepare = standardiser_prepare;
-        op->cell_by_cell = has(L, "cell_by_cell");
     } else {
         op->run = run ? step_run : distance_run;
     }
@@ -206,7 +205,7 @@ static int read_declaration(lua_State *L)
     check_members(L,
                   WF_NAMES("summary", "details", "formula", "citation", "example", "ports",
                            "params", "results", "check", "prepare", "run", "kernel", "decreasing",
-                           "distance", "statistics", "fit", "apply", "cell_by_cell"),
+                           "distance", "statistics", "fit", "apply"),
                   0);
     const char *summary = text_member(L, "summary");
     op->summary = summary ? summary : "A step written in Lua.";

@@ -497,12 +497,9 @@ def test_an_expression_may_name_hundreds_of_columns_and_those_named_as_keywords(
     assert found.tolist() == [sum(range(302)), sum(range(302, 604))]
 
 
-def test_a_standardiser_may_take_a_column_in_runs(wardflow):
+def test_a_standardiser_shares_its_columns_among_threads(wardflow):
     x = np.random.default_rng(1).gamma(2, 9, (1501, 11))
     wardflow.write_table("t.csv", x)
     steps = "t: {use: read.table, path: t.csv}\nit: {use: standardise.pareto, data: t}"
     found = np.load(wardflow.steps(steps, "it.npy: it", "--threads=3").out / "it.npy")
     np.testing.assert_allclose(found, (x - x.mean(0)) / np.sqrt(x.std(0)), atol=1e-12)
-    wardflow.write("bad.lua", 'return {cell_by_cell = true, apply = function() error("no") end}')
-    run = wardflow.steps(steps, "it.npy: it", status=1, it__use="./bad.lua")
-    assert "bad.lua:1: no" in run.stderr

@@ -3,7 +3,6 @@ return {
   formula = "(x - mean) / sqrt(sd), where sd divides by n",
   example = "gentler: {use: standardise.pareto, data: census}",
   statistics = {"mean", "sd"},
-  cell_by_cell = true,
   fit = function(x) return {mean = x:mean(), sd = x:sd()} end,
   apply = function(x, fitted) return (x - fitted.mean) / math.sqrt(fitted.sd) end,
 }
