@@ -2,7 +2,6 @@
 
 import json
 from functools import cache, partial
-from itertools import product
 
 import inputs
 import libpysal
@@ -78,7 +77,8 @@ def read_other():
 
 @job("read-workbooks")
 def read_workbooks():
-    for extension, rows in product(("xlsx", "ods"), (3646, 35_672)):
+    # The peer gives up on an ods of the larger size.
+    for extension, rows in ("xlsx", 3646), ("xlsx", 35_672), ("ods", 3646):
         frame = as_pandas(pl.read_csv(inputs.national_60(), n_rows=rows))
         book = made(f"{rows}.{extension}", partial(pyogrio.write_dataframe, frame, layer="a"))
         seconds, frame = timed(partial(pyogrio.read_dataframe, book))
