@@ -29,6 +29,27 @@ bool wf_overrides_add(WfProblems *problems, WfOverrides *overrides, const char *
     return true;
 }
 
+const char *wf_pinned_name(const void *owner, const char *step)
+{
+    g_auto(GStrv) parts = g_strsplit(step, ".", -1);
+    g_autofree char *name = g_strjoinv("--", parts);
+    return wf_text(owner, g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_'));
+}
+
+static void check_pinned_names(WfProblems *problems, const WfWorkflow *workflow)
+{
+    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < workflow->count; i++) {
+        const WfStep *step = workflow->steps[i];
+        const char *name = wf_pinned_name(problems, step->name);
+        const WfStep *other = g_hash_table_lookup(taken, name);
+        if (other)
+            wf_problem(problems, step->at, "'%s' and '%s' would both be pinned as '%s'; rename one",
+                       other->name, step->name, name);
+        g_hash_table_insert(taken, (void *)name, (void *)step);
+    }
+}
+
 /* False, after a problem, if the override names no parameter or step of the top file. */
 static bool check_name(Scope *top, const Given *given)
 {
@@ -116,6 +137,7 @@ const WfWorkflow *wf_workflow_load(WfShelf *shelf, const WfDocument *document,
     if (workflow->count == 0 && !loading->lenient && !shelf->problems->count)
         wf_problem(problems, document->steps,
                    "every step is left out; --set what their 'when' asks for");
+    check_pinned_names(problems, workflow);
     wf_add_outputs(&top);
     wf_add_report(&top);
     mark_leaves(&top);

@@ -82,6 +82,9 @@ WfShelf *wf_shelf_new(WfProblems *problems, size_t variants);
 const WfWorkflow *wf_workflow_load(WfShelf *shelf, const WfDocument *document,
                                    const WfLoading *loading);
 
+/* A step's name in the flat workflow that a run pins: outer--inner. */
+const char *wf_pinned_name(const void *owner, const char *step);
+
 /* The step's parameters, with room after them for `extra` more. */
 WfSetting *wf_step_settings(const void *owner, const WfStep *step, size_t extra);
 

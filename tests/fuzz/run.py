@@ -21,6 +21,7 @@ SOURCES = {
     "gpkg": [],
     "model": ["plugins/read/model*.c", "plugins/model/*.c", "plugins/standardise/*.c"],
     "npy": ["plugins/read/numpy.c"],
+    "published": ["tests/fuzz/fuzz_published.c"],
     "record": ["engine/run/record/*.c"],
     "weights": ["plugins/read/links.c"],
     "workbook": ["plugins/read/zip/*.c"],

@@ -127,6 +127,7 @@ def make(program, folder):
         + files("model.json", CITY)
         + files("tests/**/model*.json", ROOT),
         "npy": [*arrays(), *files("out/*.npy")],
+        "published": TABLES + files("out/*.csv"),
         "record": [json.dumps(json.loads(record)) for record in files("*/run.json")],
         "weights": LINKS + files("out/links.*"),
         "workbook": ["\0".join(XLSX), ODS],

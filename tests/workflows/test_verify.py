@@ -210,3 +210,15 @@ def test_any_letters_survive_in_the_pinned_workflow(wardflow):
     first = wardflow.run("w.yaml")
     again = wardflow.run(first.out / "workflow.yaml", t_path="t.csv")
     assert again.record()["title"] == 'a\x85 \x92\x7f \u2028 \uffff "é" \\ \n\t'
+
+
+def test_any_steps_name_can_be_pinned_or_is_refused(wardflow):
+    wardflow.write("t.csv", "id,x\na,1.5\nb,2.5\n")
+    steps = """
+        "null": {use: read.table, path: t.csv}
+        a: {use: parts/variables, data: "null", units: as_given}
+    """
+    run = wardflow.steps(steps, "a.csv: a")
+    assert "is verified" in wardflow("verify", run.out).stdout
+    clash = steps + "    a--chosen: {use: table.select, data: a, columns: x}"
+    assert "both be pinned as 'a--chosen'" in wardflow.steps(clash, "a.csv: a", status=2).stderr

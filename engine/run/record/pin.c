@@ -7,13 +7,6 @@
 #include "registry/field.h"
 #include "run/record/record.h"
 
-const char *wf_pinned_name(const void *owner, const char *step)
-{
-    g_auto(GStrv) parts = g_strsplit(step, ".", -1);
-    g_autofree char *name = g_strjoinv("--", parts);
-    return wf_text(owner, g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_'));
-}
-
 const char *wf_pinned_parameter(const void *owner, const WfStep *step, const char *key, size_t item)
 {
     const char *name = wf_format(owner, "%s_%s", wf_pinned_name(owner, step->name), key);
@@ -93,8 +86,7 @@ static void pin_step(const Pinning *p, const WfWorkflow *workflow, const WfStep 
     GString *text = output ? p->outputs : p->steps;
     const WfOperation *operation = step->operation;
     g_string_append_printf(text, "  %s:\n",
-                           output ? quoted(p->call, step->name)
-                                  : wf_pinned_name(p->call, step->name));
+                           quoted(p->call, output ? step->name : wf_pinned_name(p->call, step->name)));
     if (!output)
         g_string_append_printf(text, "    use: %s\n",
                                operation->by_path ? pin_file(p, step, "use", 0, operation->source)

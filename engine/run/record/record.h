@@ -31,9 +31,6 @@ json_t *wf_record_read(WfCall *call, const char *folder);
 /* The member of a list with this name, or NULL. */
 json_t *wf_record_find(const json_t *record, const char *list, const char *name);
 
-/* A step's name in the pinned workflow, where nested workflows are laid flat. */
-const char *wf_pinned_name(const void *owner, const char *step);
-
 /* The parameter of the pinned workflow that stands for one file of a step. */
 const char *wf_pinned_parameter(const void *owner, const WfStep *step, const char *key,
                                 size_t item);
