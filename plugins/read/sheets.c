@@ -1,5 +1,4 @@
 /* Choosing a sheet of a workbook, or a layer of a map. */
-#include "gpkg/gpkg_module.h"
 #include "records.h"
 #include "source.h"
 
@@ -25,11 +24,7 @@ static bool read_layers(WfCall *call, const Source *source, bool outlines, Layer
         return (source->format == XLSX ? zip->read_xlsx : zip->read_ods)(
             source->archive, source->sheet, source->decimal_comma, layers);
     }
-    const Gpkg *gpkg = begins_with(source->bytes, "SQLite") ? gpkg_module(call) : NULL;
-    if (gpkg && gpkg->read(call, source->bytes, source->sheet, outlines, layers))
-        return true;
-    const Gdal *gdal = wf_failed(call) ? NULL : gdal_module(call);
-    *layers = (Layers){0};
+    const Gdal *gdal = gdal_module(call);
     return gdal && gdal->read(call, &source->dataset, source->sheet, outlines, layers);
 }
 

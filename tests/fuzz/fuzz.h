@@ -21,8 +21,7 @@ int fuzz_file(const char *name, const uint8_t *bytes, size_t size, Parser *parse
 
 bool starts_with(const uint8_t *bytes, size_t size, const char *prefix);
 
-/* Whether a reader would pass the bytes on to GDAL, SQLite or libzip, whose parsers are not ours.
- */
+/* Whether a reader would pass the bytes on to GDAL or libzip, whose parsers are not ours. */
 bool is_for_a_library(const uint8_t *bytes, size_t size);
 
 /* Runs an operation, and checks that its result survives the cache. NULL if it refuses. */

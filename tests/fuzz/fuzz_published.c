@@ -4,10 +4,9 @@
 
 static bool read_back(const Sample *sample)
 {
-    json_auto_t *output =
-        json_pack("{ss s{ss s{ss ss ss}}}", "name", "t.csv", "table", "id",
-                  sample->size % 2 ? "id" : "", "roles", "ev1", "embedding", "eigenvalue",
-                  "statistic", "class", "class");
+    json_auto_t *output = json_pack("{ss s{ss s{ss ss ss}}}", "name", "t.csv", "table", "id",
+                                    sample->size % 2 ? "id" : "", "roles", "ev1", "embedding",
+                                    "eigenvalue", "statistic", "class", "class");
     return wf_published_read(sample->call, sample->folder, output) != NULL;
 }
 

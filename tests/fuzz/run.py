@@ -18,7 +18,6 @@ SOURCES = {
     "cache": [],
     "delimited": ["plugins/read/" + name for name in ("cell.c", "l[ae]*.c", "totals.c", "id*.c")],
     "geojson": ["plugins/read/geojson*.c", "plugins/read/shapes.c"],
-    "gpkg": [],
     "model": ["plugins/read/model*.c", "plugins/model/*.c", "plugins/standardise/*.c"],
     "npy": ["plugins/read/numpy.c"],
     "published": ["tests/fuzz/fuzz_published.c"],

@@ -3,7 +3,6 @@
 import gzip
 import io
 import json
-import sqlite3
 import subprocess
 from pathlib import Path
 
@@ -32,7 +31,7 @@ steps:
 outputs: {values.csv: map.values, v.npy: map.vectors, links.gal: map.graph, links.gwt: map.graph,
           links.csv: map.graph, scaled.json: scaled.model, by_rank.json: ranked.model,
           saved.json: saved, fit.json: fit, all.json: all, cut.csv: cut,
-          map.geojson: {from: census, shapes: shapes}, map.gpkg: {from: census, shapes: shapes}}
+          map.geojson: {from: census, shapes: shapes}}
 """
 TABLES = [
     'Census 2021\nTable 1\n\narea,"kind ""a""",count\na,x,"1,200"\nb,y,-\nc,z,<5\n\nSource: us\n',
@@ -84,15 +83,6 @@ def maps(features):
         yield "".join(f"\x1e{json.dumps(one)}\n" for one in some)
 
 
-def packages(path):
-    """Its first geometry, and the whole in small pages with nothing to spare."""
-    package = sqlite3.connect(path, isolation_level=None)
-    yield package.execute("select geom from map").fetchone()[0]
-    package.executescript("drop table rtree_map_geom; pragma page_size = 512; vacuum")
-    package.close()
-    yield path.read_bytes()
-
-
 def make(program, folder):
     """Each target's seeds, as text or bytes. The folder is scratch."""
 
@@ -122,7 +112,6 @@ def make(program, folder):
         "cache": [entry[:-checksum] for entry in files("cache/entries/*.[0-9n]*")],
         "delimited": [small, gzip.compress(small.encode(), mtime=0), *TABLES, *encoded],
         "geojson": [*maps(features), *files("out/*.geojson")],
-        "gpkg": [*packages(folder / "out" / "map.gpkg")],
         "model": files("out/[!r]*.json")
         + files("model.json", CITY)
         + files("tests/**/model*.json", ROOT),

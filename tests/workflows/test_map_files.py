@@ -140,23 +140,21 @@ def test_a_system_that_is_not_known_must_be_given(wardflow, crs):
 
 
 @pytest.mark.parametrize(
-    ("options", "sql", "needs_gdal"),
+    ("options", "sql"),
     [
-        (["-dim", "XYZM"], "", False),
-        (["-dim", "XYZ", "-a_srs", "EPSG:4258"], "", False),
-        (["-nlt", "MULTISURFACE"], "", True),
-        ([], "alter table a rename to b; create view a as select * from b", True),
-        ([], "update gpkg_spatial_ref_sys set definition = 'undefined'", True),
+        (["-dim", "XYZM"], ""),
+        (["-dim", "XYZ", "-a_srs", "EPSG:4258"], ""),
+        (["-nlt", "MULTISURFACE"], ""),
+        ([], "alter table a rename to b; create view a as select * from b"),
+        ([], "update gpkg_spatial_ref_sys set definition = 'undefined'"),
     ],
 )
-def test_any_geopackage_gives_the_same_shapes(wardflow, folder, options, sql, needs_gdal):
+def test_any_geopackage_gives_the_same_shapes(wardflow, folder, options, sql):
     ogr2ogr(wardflow, "a.gpkg", "in.geojson", "-nln", "a", "-lco", "SPATIAL_INDEX=NO", *options)
     package = sqlite3.connect(folder / "a.gpkg")
     package.executescript(sql)
     package.close()
-    wardflow.env = wardflow.env | {"LD_DEBUG": "files"}
     run = copied(wardflow, "a.gpkg", id="code")
-    assert ("modules/gdal.so" in run.stderr) == needs_gdal
     for code, feature in features_of(run.out / "out.geojson").items():
         assert feature["properties"]["name"] == 'Môn "A"'
         for part, given in zip(feature["geometry"]["coordinates"], SHAPES[code], strict=True):
@@ -264,16 +262,15 @@ def test_gdal_is_loaded_only_when_it_is_needed(wardflow, folder):
     def loads_gdal(*command):
         return "libgdal" in wardflow(*command, env=wardflow.env | {"LD_DEBUG": "files"}).stderr
 
-    for name in "a.gpkg", "a.fgb", "a.xlsx":
+    for name in "a.gpkg", "a.xlsx":
         ogr2ogr(wardflow, name, "in.geojson")
     wardflow.write("a.csv", "id,x\na,1\n")
-    assert loads_gdal("inspect", "a.fgb")
+    assert loads_gdal("inspect", "a.gpkg")
     for command in (
         ["list"],
         ["help", "write.gpkg"],
         ["check", "diffusion-map"],
         ["inspect", "a.csv"],
-        ["inspect", "a.gpkg"],
         ["inspect", "a.xlsx"],
     ):
         assert not loads_gdal(*command)

@@ -85,8 +85,9 @@ static void pin_step(const Pinning *p, const WfWorkflow *workflow, const WfStep 
     bool output = step->role == WF_OUTPUT;
     GString *text = output ? p->outputs : p->steps;
     const WfOperation *operation = step->operation;
-    g_string_append_printf(text, "  %s:\n",
-                           quoted(p->call, output ? step->name : wf_pinned_name(p->call, step->name)));
+    g_string_append_printf(
+        text, "  %s:\n",
+        quoted(p->call, output ? step->name : wf_pinned_name(p->call, step->name)));
     if (!output)
         g_string_append_printf(text, "    use: %s\n",
                                operation->by_path ? pin_file(p, step, "use", 0, operation->source)
