@@ -252,8 +252,6 @@ static bool run(WfCall *call, const void *args, void *results)
     Source source;
     if (!source_load(call, path, &source))
         return false;
-    if (size_of(source.bytes) > WF_LARGEST_MODEL)
-        return wf_fail(call, "%s is larger than the limit of 256 MB for a model", path);
     WfModel *model = wf_model_new(call);
     ((Results *)results)->model = model;
     return decode_text(call, call, path, NULL, &source.bytes) &&

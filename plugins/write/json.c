@@ -19,8 +19,6 @@ static bool run(WfCall *call, const void *args, void *results)
     Buffer head = {call};
     if (wf_type(a->value) == WF_MODEL) {
         put_model(&head, (const WfModel *)a->value);
-        if (head.length >= WF_LARGEST_MODEL)
-            return wf_fail(call, "the model would take more than the limit of 256 MB");
         return write_rows((Rows){head, NULL, NULL, NULL, "\n"});
     }
     const WfTable *table = table_to_write(call, a->value, a->headings);

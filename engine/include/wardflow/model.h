@@ -3,9 +3,6 @@
 
 #include <wardflow/value.h>
 
-/* The most bytes that a saved model may take. */
-enum { WF_LARGEST_MODEL = 256000000 };
-
 /* One key of a step. A list of settings ends with {0}. */
 typedef struct {
     const char *key;
