@@ -11,7 +11,7 @@ typedef struct {
     const WfTable *data;
     const char *from, *to, *weight;
     bool directed;
-    int values, decimal, repeated;
+    int values, decimal, repeated, zeros;
 } Args;
 
 typedef struct {
@@ -82,6 +82,18 @@ static bool merge_repeats(WfCall *call, const WfKeys *keys, LinkFile *file, bool
         else if (rule == SUM || rule == LARGEST)
             kept->weight = link->weight + (rule == SUM ? kept->weight : 0);
     file->count = (size_t)(kept + 1 - file->links);
+    return true;
+}
+
+/* As a flow, 0 is no link; as a cost, it is the best one. */
+static bool has_no_zero(WfCall *call, const WfKeys *keys, const LinkFile *file)
+{
+    for (const WfLink *link = file->links; link < file->links + file->count; link++)
+        if (link->weight == 0 && link->from != link->to)
+            return wf_fail(call,
+                           "the link between '%s' and '%s' is 0, which could mean no link or a "
+                           "free one; set zeros to drop, or give it a small cost",
+                           keys->id[link->from], keys->id[link->to]);
     return true;
 }
 
@@ -163,6 +175,8 @@ static bool run(WfCall *call, const void *args, void *results)
                        a->path.path);
     if ((varied || a->repeated == SUM) && !merge_repeats(call, keys, file, directed, a->repeated))
         return false;
+    if (options.format == LINKS_PAIRS && a->zeros == STOP && !has_no_zero(call, keys, file))
+        return false;
     drop_empty_links(call, file);
     WfGraph *graph = wf_graph_from_links(call, keys, file->links, file->count, directed);
     graph->directed = directed && !is_symmetric(graph);
@@ -172,7 +186,7 @@ static bool run(WfCall *call, const void *args, void *results)
 
 const WfOp read_weights = {
     .name = "read.weights",
-    .revision = 3,
+    .revision = 4,
     .summary = "Reads spatial weights or a network: GAL, GWT, or a table of id pairs.",
     .details = "The extension gives the format. GAL and GWT links run one way, and pairs both.",
     .example = "roads: {use: read.weights, path: spatial/roads.csv, weight: minutes}",
@@ -192,7 +206,9 @@ const WfOp read_weights = {
                      WF_CHOICES("auto", "keep", "ignore")),
             WF_PARAM(Args, decimal, "Their decimal mark.", WF_CHOICES("auto", "point", "comma")),
             WF_PARAM(Args, repeated, "What to make of a link that is given different weights.",
-                     WF_CHOICES("stop", "sum", "smallest", "largest"))),
+                     WF_CHOICES("stop", "sum", "smallest", "largest")),
+            WF_PARAM(Args, zeros, "What to do about a table's links of 0, which a cost may be.",
+                     WF_CHOICES("stop", "drop"))),
     WF_RESULTS(Results, WF_RESULT(Results, graph, "The links.")),
     .run = run,
 };

@@ -440,3 +440,9 @@ def test_an_array_has_neither_ids_nor_labels(wardflow):
 
 def test_numbered_rows_do_not_share_a_heading_with_a_column(wardflow):
     assert read(wardflow, "row,a\n7,1\n9,3\n", id="none").text == "row_2,row,a\n1,7,1\n2,9,3\n"
+
+
+def test_a_link_of_zero_is_dropped_only_when_asked(wardflow):
+    text = "from,to,weight\na,b,0\nb,c,2\nc,c,0\n"
+    assert "between 'a' and 'b' is 0" in refusal(wardflow, text, use="weights")
+    assert read(wardflow, text, use="weights", zeros="drop").text == "from,to,weight\nb,c,2\n"
