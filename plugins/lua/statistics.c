@@ -48,8 +48,8 @@ WF_VECTORISED static bool is_complete(const double *x, size_t count)
         return a;                                                                                  \
     }
 #define PLUS(a, b) ((a) + (b))
-#define LESSER(a, b) (((b) < (a)) | ((b) != (b)) ? (b) : (a))
-#define GREATER(a, b) (((b) > (a)) | ((b) != (b)) ? (b) : (a))
+#define LESSER(a, b) ((((b) < (a)) | ((b) != (b))) ? (b) : (a))
+#define GREATER(a, b) ((((b) > (a)) | ((b) != (b))) ? (b) : (a))
 
 /* clang-format off */
 FOLD(sum_of, 0, PLUS)
