@@ -109,16 +109,17 @@ static void copy_reach(const Search *search, size_t first, size_t count, float *
         reach[p] = atomic_load_explicit(&search->reach[first + p], memory_order_relaxed);
 }
 
-/* Bounds a row's distance to some columns of a panel by their outlines, and offers each pair to
- * whichever ends it is in reach of. */
+/* Bounds a row's distance to one or more columns of a panel by their outlines, and offers each pair
+ * to whichever ends it is in reach of. */
 static void consider(const Search *search, size_t p, size_t first, uint32_t columns, float *p_reach,
                      float *reach, int thread)
 {
-    uint32_t lane[PANEL], others[PANEL] = {0}, count = 0;
-    for (; columns; columns &= columns - 1, count++) {
+    uint32_t lane[PANEL], others[PANEL], count = 0;
+    do {
         lane[count] = (uint32_t)__builtin_ctz(columns);
         others[count] = search->row[first + lane[count]];
-    }
+        count++;
+    } while (columns &= columns - 1);
     float low[PANEL], high[PANEL];
     wf_outline_bound(search->outline, search->row[p], others, count, low, high);
     if (!search->lists) {
@@ -130,12 +131,12 @@ static void consider(const Search *search, size_t p, size_t first, uint32_t colu
     for (size_t i = 0; i < count; i++) {
         size_t c = lane[i];
         float per_weight = 1 / (search->weight[p] * search->weight[first + c]);
-        Candidate pair = {low[i] * per_weight, high[i] * per_weight, others[i]};
-        if (pair.low <= *p_reach)
-            *p_reach = wf_shortlist_offer(search->lists, p, pair, thread);
-        pair.row = search->row[p];
-        if (pair.low <= reach[c] && !search->outline->reference)
-            reach[c] = wf_shortlist_offer(search->lists, first + c, pair, thread);
+        float least = low[i] * per_weight, most = high[i] * per_weight;
+        if (least <= *p_reach)
+            *p_reach = wf_shortlist_offer(search->lists, p, others[i], least, most, thread);
+        if (least <= reach[c] && !search->outline->reference)
+            reach[c] =
+                wf_shortlist_offer(search->lists, first + c, search->row[p], least, most, thread);
     }
 }
 
@@ -151,7 +152,7 @@ static void meet_within(void *context, WfRange positions)
 }
 
 /* Outlines lie all over memory, so those of a panel are sent for together. */
-static void fetch_columns(const Search *search, const Sifting *sifting)
+static void fetch_outlines(const Search *search, const Sifting *sifting, size_t first_row)
 {
     const Outline *outline = search->outline;
     uint32_t columns = 0;
@@ -162,6 +163,8 @@ static void fetch_columns(const Search *search, const Sifting *sifting)
         __builtin_prefetch(&outline->rows[row]);
         fetch(outline->cells + row * outline->stride, outline->stride * sizeof(int16_t));
     }
+    for (size_t i = 0; i < sifting->count; i++)
+        __builtin_prefetch(&outline->rows[search->row[first_row + sifting->row[i]]]);
 }
 
 static void meet(const Search *search, size_t block, size_t panel, int thread)
@@ -176,7 +179,7 @@ static void meet(const Search *search, size_t block, size_t panel, int thread)
     sifting->panel_weight = search->panel_weight[panel];
     sifting->rows = wf_min(BLOCK, first_column - first_row); /* those before the panel */
     search->tile->sift(sifting);
-    fetch_columns(search, sifting);
+    fetch_outlines(search, sifting, first_row);
     for (size_t i = 0; i < sifting->count; i++) {
         size_t r = sifting->row[i];
         consider(search, first_row + r, first_column, sifting->alive[i], &sifting->side.reach[r],

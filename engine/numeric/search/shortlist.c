@@ -5,7 +5,7 @@
 #include <string.h>
 #include <wardflow/maths.h>
 
-enum { LANES = 8, FEW = 4 };
+enum { LANES = 8, FEW = 4, FETCHED = 16 };
 
 typedef struct {
     double rank, squared;
@@ -161,14 +161,17 @@ static float settle(const Shortlists *lists, size_t position, int thread)
     return candidates[lists->k - 1].high;
 }
 
-float wf_shortlist_offer(const Shortlists *lists, size_t position, Candidate candidate, int thread)
+float wf_shortlist_offer(const Shortlists *lists, size_t position, uint32_t row, float low,
+                         float high, int thread)
 {
     struct Shortlist *list = &lists->lists[position];
-    if (candidate.row > list->bar)
+    Candidate *candidates = lists->candidates + position * lists->room;
+    fetch(candidates, wf_min(lists->k + lists->batch, FETCHED) * sizeof *candidates);
+    if (row > list->bar)
         return lists->reach[position];
     while (atomic_flag_test_and_set_explicit(&list->busy, memory_order_acquire))
         sched_yield();
-    lists->candidates[position * lists->room + list->count++] = candidate;
+    candidates[list->count++] = (Candidate){low, high, row};
     if (list->count == list->due) {
         float reach = tighten(lists, position, thread);
         if (list->count + lists->batch > lists->room)

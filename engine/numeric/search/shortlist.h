@@ -43,7 +43,8 @@ Shortlists *wf_shortlists_new(WfCall *call, const Outline *outline, const double
                               size_t k);
 
 /* Returns the position's reach afterwards. */
-float wf_shortlist_offer(const Shortlists *lists, size_t position, Candidate candidate, int thread);
+float wf_shortlist_offer(const Shortlists *lists, size_t position, uint32_t row, float low,
+                         float high, int thread);
 
 /* Measures what is left, exactly, and writes the row's k nearest. */
 void wf_shortlist_finish(const Shortlists *lists, size_t position, int thread, WfNeighbours *found);

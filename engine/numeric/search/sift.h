@@ -1,11 +1,17 @@
 /* The stages of a tile, written once. Each instruction set's file defines TILE_TARGET, TILE_ROWS,
- * TILE_GROUP, the types Floats and Dots and these functions, and then includes this:
+ * TILE_GROUP, the types Floats, Words, Columns and Dots and these functions, and then includes
+ * this:
  *
- *   word(group)                                   a group of coordinates, as multiply wants it
- *   multiply(rows, count, groups, slice, dots)    one stage's dot products, for up to TILE_ROWS
- * rows dots_at(dots, row, vector)                    some of them, as Floats larger(a, b),
- * multiply_add(a, b, c) larger_positive(a, b)                         may give either, if both are
- * negative not_negative(floats)                          a bit for each lane */
+ *   word(group)                 a group of coordinates, as multiply wants it
+ *   columns_of(slice)           one stage of a panel, as multiply wants it
+ *   multiply(rows, count, groups, columns, dots)
+ *                               that stage's dot products, for up to TILE_ROWS rows
+ *   dots_at(dots, row, vector)  some of them, as Floats
+ *   larger(a, b)
+ *   larger_positive(a, b)       may give either, if both are negative
+ *   multiply_add(a, b, c)
+ *   at_least(a, b)              a bit for each lane
+ *   close_up(to, words, bits)   stores the lanes with those bits; may write a whole vector */
 #pragma once
 
 #include <float.h>
@@ -42,7 +48,8 @@ TILE_TARGET static void project(const uint32_t *words, size_t groups, const Slic
                                 float *out)
 {
     Dots dots;
-    multiply(&words, 1, groups, slice, &dots);
+    Columns columns = columns_of(slice);
+    multiply(&words, 1, groups, &columns, &dots);
     for (size_t v = 0; v < VECTORS; v++)
         store(out, v, dots_at(&dots, 0, v));
 }
@@ -68,20 +75,20 @@ TILE_INLINE void screen(Sifting *sifting)
     }
     nearest = all(largest_lane(nearest));
     reached = all(largest_lane(reached));
-    uint64_t bits[BLOCK / 64] = {0};
-#pragma GCC unroll 24
+    uint32_t near[BLOCK / LANES];
     for (size_t v = 0; v < BLOCK / LANES; v++) {
         Floats own = multiply_add(load(side->reach, v) * load(side->weight, v),
                                   all(sifting->panel_weight), nearest);
-        uint64_t near = not_negative(load(sifting->shadows.row, v) + larger(own, reached));
-        bits[v * LANES / 64] |= near << v * LANES % 64;
+        near[v] = at_least(load(sifting->shadows.row, v) + larger(own, reached), all(0));
     }
+    Words rows;
+    for (int l = 0; l < LANES; l++)
+        rows[l] = l;
     size_t count = 0;
-    for (size_t w = 0; w < BLOCK / 64; w++)
-        for (uint64_t left = bits[w]; left; left &= left - 1)
-            sifting->row[count++] = (uint8_t)(w * 64 + (size_t)__builtin_ctzll(left));
-    while (count && sifting->row[count - 1] >= sifting->rows)
-        count--;
+    for (size_t v = 0; v < sifting->rows / LANES; v++, rows += LANES) {
+        close_up(sifting->row + count, rows, near[v]);
+        count += (size_t)__builtin_popcount(near[v]);
+    }
     sifting->count = count;
 }
 
@@ -90,13 +97,14 @@ typedef enum { NOTHING, WHETHER, WHICH } Question;
 
 /* What the rows share at one stage. Limits are over the row's weight. */
 typedef struct {
-    const Slice *slice;
     const uint32_t *words;
     const Terms *terms;
     size_t groups;
     bool first;
     Question question;
+    Columns columns;
     Floats panel_weight, panel_error, change[VECTORS], squared_limit[VECTORS];
+    Floats scale[VECTORS], rest[VECTORS];
 } Stage;
 
 /* Adds a stage to one row's running dot products, and tests its bound. Returns the answer to
@@ -107,7 +115,6 @@ typedef struct {
 TILE_INLINE uint32_t test_row(Sifting *sifting, const Stage *stage, size_t row, const Dots *dots,
                               size_t in_tile)
 {
-    const Slice *slice = stage->slice;
     const Terms *terms = &stage->terms[row];
     Floats scale = all(terms->scale), rest = all(terms->rest), best = all(0);
     Floats half_square = all(terms->half_square), weight = all(terms->half_square_weight);
@@ -119,18 +126,49 @@ TILE_INLINE uint32_t test_row(Sifting *sifting, const Stage *stage, size_t row, 
         Floats total = stage->change[v];
         if (!stage->first)
             total += load(sifting->total[row], v);
-        total = multiply_add(dots_at(dots, in_tile, v) * load(slice->scale, v), scale, total);
+        total = multiply_add(dots_at(dots, in_tile, v) * stage->scale[v], scale, total);
         store(sifting->total[row], v, total);
         Floats margin = multiply_add(larger_positive(limit * limit, stage->squared_limit[v]),
-                                     weight, multiply_add(rest, load(slice->rest, v), total));
+                                     weight, multiply_add(rest, stage->rest[v], total));
         if (stage->question == WHICH)
-            alive |= not_negative(margin - half_square) << v * LANES;
+            alive |= at_least(margin, half_square) << v * LANES;
         else if (v == 0)
             best = margin;
         else
             best = larger_positive(best, margin);
     }
-    return stage->question == WHETHER ? not_negative(best - half_square) : alive;
+    return stage->question == WHETHER ? at_least(best, half_square) : alive;
+}
+
+TILE_INLINE void sift_tile(Sifting *sifting, const Stage *stage, size_t at, size_t count)
+{
+    const uint32_t *words[TILE_ROWS];
+    for (size_t r = 0; r < TILE_ROWS; r++)
+        words[r] = stage->words + sifting->row[at + r] * stage->groups;
+    Dots dots;
+    multiply(words, count, stage->groups, &stage->columns, &dots);
+#pragma GCC unroll 6
+    for (size_t r = 0; r < count; r++)
+        sifting->alive[at + r] = test_row(sifting, stage, sifting->row[at + r], &dots, r);
+}
+
+/* In a pass of its own, since a processor may hold loads back behind a store whose place it does
+ * not yet know. */
+TILE_INLINE void drop_rows(Sifting *sifting, Question question)
+{
+    size_t count = sifting->count, kept = 0;
+    memset(sifting->alive + count, 0, sizeof(Words));
+    for (size_t at = 0; at < count; at += LANES) {
+        Words alive, rows;
+        memcpy(&alive, sifting->alive + at, sizeof alive);
+        memcpy(&rows, sifting->row + at, sizeof rows);
+        uint32_t bits = at_least(__builtin_convertvector(-(alive != 0), Floats), all(1));
+        close_up(sifting->row + kept, rows, bits);
+        if (question == WHICH)
+            close_up(sifting->alive + kept, alive, bits);
+        kept += (size_t)__builtin_popcount(bits);
+    }
+    sifting->count = kept;
 }
 
 /* Rows with no column left in reach drop out, and the rest close up. */
@@ -139,15 +177,17 @@ TILE_INLINE void sift_stage(Sifting *sifting, size_t s, bool first, Question que
     const Sketch *sketch = sifting->sketch;
     const RowSide *side = &sifting->side;
     const Slice *slice = sketch_slice(sketch, s, sifting->panel);
-    Stage stage = {slice,
-                   side->words + sketch->outline->stage_start[s] / TILE_GROUP * BLOCK,
+    Stage stage = {side->words + sketch->outline->stage_start[s] / TILE_GROUP * BLOCK,
                    side->terms + s * BLOCK,
                    sketch_width(sketch, s) / TILE_GROUP,
                    first,
                    question,
+                   columns_of(slice),
                    all(sifting->panel_weight),
                    all(slice->largest_error / side->least_weight)};
     for (size_t v = 0; v < VECTORS; v++) {
+        stage.scale[v] = load(slice->scale, v);
+        stage.rest[v] = load(slice->rest, v);
         stage.change[v] = -load(slice->half_square, v);
         if (!first)
             stage.change[v] += load(sketch_slice(sketch, s - 1, sifting->panel)->half_square, v);
@@ -158,27 +198,16 @@ TILE_INLINE void sift_stage(Sifting *sifting, size_t s, bool first, Question que
     size_t count = sifting->count;
     if (question != WHICH && count > 2 * TILE_ROWS)
         fetch(sketch_slice(sketch, s + 1, sifting->panel), sketch_slice_size(sketch, s + 1));
-    for (size_t at = 0; at < count; at += TILE_ROWS) {
-        size_t rows = count - at < TILE_ROWS ? count - at : TILE_ROWS;
-        const uint32_t *words[TILE_ROWS];
-        for (size_t r = 0; r < TILE_ROWS; r++)
-            words[r] = stage.words + sifting->row[at + r] * stage.groups;
-        Dots dots;
-        multiply(words, rows, stage.groups, slice, &dots);
-        for (size_t r = 0; r < rows; r++)
-            sifting->alive[at + r] = test_row(sifting, &stage, sifting->row[at + r], &dots, r);
-    }
-    if (question == NOTHING)
-        return;
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t alive = sifting->alive[i];
-        sifting->row[kept] = sifting->row[i];
-        if (question == WHICH)
-            sifting->alive[kept] = alive;
-        kept += alive != 0;
-    }
-    sifting->count = kept;
+    size_t at = 0;
+    /* A count that the compiler knows lets a tile stay in registers. */
+    for (; at + TILE_ROWS <= count; at += TILE_ROWS)
+        sift_tile(sifting, &stage, at, TILE_ROWS);
+    if (count - at == 1)
+        sift_tile(sifting, &stage, at, 1);
+    else if (count - at > 1)
+        sift_tile(sifting, &stage, at, count - at);
+    if (question != NOTHING)
+        drop_rows(sifting, question);
 }
 
 /* A test costs about a fifth of a stage, so after one that drops fewer, the next is left out. */

@@ -36,8 +36,7 @@ typedef struct {
     _Alignas(64) float total[BLOCK][PANEL];
     /* The result: the rows with a column in reach, and for each a bit for each such column. */
     size_t count;
-    uint8_t row[2 * BLOCK]; /* a last tile reads past the count */
-    uint32_t alive[BLOCK];
+    uint32_t row[2 * BLOCK], alive[2 * BLOCK]; /* a last tile goes past the count */
 } Sifting;
 
 typedef struct {

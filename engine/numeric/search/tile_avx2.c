@@ -6,10 +6,14 @@
 #define TILE_TARGET __attribute__((target("avx2,fma,popcnt")))
 enum { TILE_ROWS = 6, TILE_GROUP = 2 };
 typedef __m256 Floats;
+typedef int32_t Words __attribute__((vector_size(32)));
 
 typedef struct {
     _Alignas(32) int16_t of[TILE_ROWS][PANEL];
 } Dots;
+
+typedef const Slice *Columns;
+#define columns_of(slice) (slice)
 
 static bool available(void)
 {
@@ -61,8 +65,9 @@ multiply_rows(const uint32_t *const *rows, size_t count, size_t groups, const Sl
 }
 
 TILE_TARGET __attribute__((always_inline)) static inline void
-multiply(const uint32_t *const *rows, size_t count, size_t groups, const Slice *slice, Dots *dots)
+multiply(const uint32_t *const *rows, size_t count, size_t groups, const Columns *panel, Dots *dots)
 {
+    const Slice *slice = *panel;
     if (count > 3)
         multiply_rows(rows, TILE_ROWS, groups, slice, dots);
     else if (count > 1)
@@ -76,10 +81,28 @@ TILE_TARGET static inline Floats dots_at(const Dots *dots, size_t row, size_t ve
     return _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(((const __m128i *)dots->of[row])[vector]));
 }
 
+/* For each set of 8 bits, the lanes that it names, one to a hexadecimal digit, lowest first.
+ * Ln lists them for each setting of the n lowest bits, given those of the higher. */
+#define L1(l) (l), (l) << 4
+#define L2(l) L1(l), L1((l) << 4 | 1)
+#define L3(l) L2(l), L2((l) << 4 | 2)
+#define L4(l) L3(l), L3((l) << 4 | 3)
+#define L5(l) L4(l), L4((l) << 4 | 4)
+#define L6(l) L5(l), L5((l) << 4 | 5)
+#define L7(l) L6(l), L6((l) << 4 | 6)
+static const uint32_t NAMED[256] = {L7(0U), L7(7U)};
+
+TILE_TARGET static inline void close_up(uint32_t *to, Words words, uint32_t bits)
+{
+    __m256i lanes = _mm256_srlv_epi32(_mm256_set1_epi32((int)NAMED[bits]),
+                                      _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
+    _mm256_storeu_si256((__m256i *)to, _mm256_permutevar8x32_epi32((__m256i)words, lanes));
+}
+
 #define larger _mm256_max_ps
 #define larger_positive(a, b) ((Floats)_mm256_max_epi32((__m256i)(a), (__m256i)(b)))
 #define multiply_add _mm256_fmadd_ps
-#define not_negative(floats) (255U ^ (uint32_t)_mm256_movemask_ps(floats))
+#define at_least(a, b) (255U ^ (uint32_t)_mm256_movemask_ps((a) - (b)))
 
 #include "numeric/search/sift.h"
 

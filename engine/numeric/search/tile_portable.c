@@ -13,6 +13,9 @@ typedef struct {
     Floats of[TILE_ROWS][PANEL / 4];
 } Dots;
 
+typedef const Slice *Columns;
+#define columns_of(slice) (slice)
+
 static bool available(void)
 {
     return true;
@@ -26,9 +29,10 @@ static uint32_t word(const int8_t *group)
     return bits;
 }
 
-static void multiply(const uint32_t *const *rows, size_t count, size_t groups, const Slice *slice,
+static void multiply(const uint32_t *const *rows, size_t count, size_t groups, const Columns *panel,
                      Dots *dots)
 {
+    const Slice *slice = *panel;
     float gathered[TILE_ROWS * WIDEST_STAGE], columns[WIDEST_STAGE * PANEL];
     for (size_t r = 0; r < count; r++)
         memcpy(gathered + r * groups, rows[r], groups * sizeof(float));
@@ -44,12 +48,20 @@ static inline Floats larger(Floats a, Floats b)
     return (Floats)((first & (Words)a) | (~first & (Words)b));
 }
 
-static inline uint32_t not_negative(Floats floats)
+static inline uint32_t at_least(Floats a, Floats b)
 {
-    Words bits = (floats >= 0) & (Words){1, 2, 4, 8};
+    Words bits = (a >= b) & (Words){1, 2, 4, 8};
     uint64_t halves[2];
     memcpy(halves, &bits, sizeof bits);
     return (uint32_t)((halves[0] | halves[1]) | (halves[0] | halves[1]) >> 32);
+}
+
+static inline void close_up(uint32_t *to, Words words, uint32_t bits)
+{
+    for (int l = 0; l < 4; l++) {
+        *to = (uint32_t)words[l];
+        to += bits >> l & 1;
+    }
 }
 
 #define dots_at(dots, row, vector) ((dots)->of[row][vector])
