@@ -30,10 +30,15 @@ bool wf_sets_join(uint32_t *sets, uint32_t a, uint32_t b)
 size_t wf_graph_components(WfCall *call, const WfGraph *graph, uint32_t *component)
 {
     uint32_t *sets = wf_sets_new(call, graph->rows), count = 0;
-    for (uint32_t i = 0; i < graph->rows; i++)
-        for (size_t e = graph->start[i]; e < graph->start[i + 1]; e++)
-            if (graph->directed || graph->to[e] < i)
-                wf_sets_join(sets, i, graph->to[e]);
+    /* Each row's first few links nearly always connect a graph of neighbours. */
+    size_t apart = graph->rows;
+    for (int all = 0; all < 2; all++)
+        for (uint32_t i = 0; i < graph->rows && apart > 1; i++) {
+            size_t first = graph->start[i], end = graph->start[i + 1];
+            for (size_t e = first; e < (all ? end : wf_min(end, first + 2)); e++)
+                if (!all || graph->directed || graph->to[e] < i)
+                    apart -= wf_sets_join(sets, i, graph->to[e]);
+        }
     for (uint32_t i = 0; i < graph->rows; i++) {
         uint32_t first = wf_sets_find(sets, i);
         component[i] = first == i ? count++ : component[first];
