@@ -28,7 +28,7 @@ steps:
   similarity:   {use: kernel.linear, distance: distance}
   network:      {use: threshold.top_k, similarity: similarity, k: $k}
   laplacian:    {use: laplacian.random_walk, graph: network}
-  spectrum:     {use: eigen.arpack, laplacian: laplacian, count: $dimensions}
+  spectrum:     {use: eigen.subspace, laplacian: laplacian, count: $dimensions}
   oriented:     {use: embedding.orient, vectors: spectrum, data: variables, by: $orient, when: $orient}
   correlations: {use: embedding.correlate, data: variables, vectors: {first: [oriented, spectrum]}}
   extremes:     {use: embedding.describe, correlations: correlations}

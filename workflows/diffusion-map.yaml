@@ -26,7 +26,7 @@ steps:
   similarity:   {use: kernel.inverse, distance: distance}
   network:      {use: threshold.top_k, similarity: similarity, k: $k}
   laplacian:    {use: laplacian.random_walk, graph: network}
-  spectrum:     {use: eigen.arpack, laplacian: laplacian, count: $dimensions}
+  spectrum:     {use: eigen.subspace, laplacian: laplacian, count: $dimensions}
   correlations: {use: embedding.correlate, data: variables, vectors: spectrum.vectors}
   figures:      {use: parts/vector-figures, vectors: spectrum.vectors, correlations: correlations,
                  boundaries: $boundaries, boundaries_id: $boundaries_id}

@@ -51,7 +51,7 @@ static bool solve_lanczos(const Problem *problem, Eigenpairs *pairs)
     return true;
 }
 
-static bool solve(const Problem *problem, Eigenpairs *pairs)
+bool solve_arpack(const Problem *problem, Eigenpairs *pairs)
 {
     return problem->matrix->directed       ? solve_arnoldi(problem, pairs)
            : too_small_to_iterate(problem) ? solve_dense(problem, pairs)
@@ -60,7 +60,7 @@ static bool solve(const Problem *problem, Eigenpairs *pairs)
 
 static bool run(WfCall *call, const void *args, void *results)
 {
-    return find_spectrum(call, args, solve, results);
+    return find_spectrum(call, args, solve_arpack, results);
 }
 
 const WfOp eigen_arpack = {

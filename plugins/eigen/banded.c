@@ -2,47 +2,9 @@
 
 #include <string.h>
 
-enum { LEVELS = 16, AHEAD = 256, STRIDE = 8, WIDEST_SHIFT = 12, FEWEST_ENTRIES = 8192 };
+#include "renumber.h"
 
-static size_t length_of(const WfGraph *graph, size_t row)
-{
-    return graph->start[row + 1] - graph->start[row];
-}
-
-/* Takes next a row with the largest share of its links to rows already taken, so that each cluster
- * is finished before the next is begun. Rows wait in one queue for each level of that share. */
-static uint32_t *by_cluster(WfCall *call, const WfGraph *graph)
-{
-    size_t n = graph->rows, head[LEVELS] = {0}, tail[LEVELS] = {0};
-    uint32_t *order = WF_NEW(call, uint32_t, n), *queue = WF_NEW(call, uint32_t, LEVELS * n);
-    float *share = WF_NEW(queue, float, n), *step = WF_NEW(queue, float, n);
-    for (uint32_t i = 0; i < n; i++) {
-        queue[tail[0]++] = i;
-        step[i] = (LEVELS - 1) / (float)length_of(graph, i);
-    }
-    for (size_t taken = 0; taken < n;) {
-        size_t level = LEVELS - 1;
-        while (head[level] == tail[level])
-            level--;
-        uint32_t row = queue[level * n + head[level]++];
-        if (share[row] >= LEVELS)
-            continue;
-        share[row] = LEVELS;
-        order[taken++] = row;
-        for (size_t e = graph->start[row]; e < graph->start[row + 1]; e++) {
-            uint32_t to = graph->to[e];
-            size_t was = (size_t)share[to];
-            if (was >= LEVELS - 1)
-                continue;
-            share[to] = fminf(share[to] + step[to], LEVELS - 1);
-            level = (size_t)share[to];
-            if (level > was)
-                queue[level * n + tail[level]++] = to;
-        }
-    }
-    wf_release(call, queue);
-    return order;
-}
+enum { AHEAD = 256, STRIDE = 8, WIDEST_SHIFT = 12, FEWEST_ENTRIES = 8192 };
 
 /* The widest bands whose places fit in 32 bits, and that leave each thread several. A row's terms
  * are added in the same order for any width. */
@@ -88,18 +50,16 @@ const Banded *banded_new(WfCall *call, const WfGraph *graph)
     unsigned shift = choose_shift(graph);
     size_t n = graph->rows, bands = wf_chunks(n, (size_t)1 << shift);
     Banded *m = WF_NEW(call, Banded, 1);
-    *m = (Banded){n, by_cluster(call, graph), shift, WF_NEW(m, size_t, bands + 1)};
-    uint32_t *position = WF_NEW(call, uint32_t, n);
-    for (size_t p = 0; p < n; p++) {
-        position[m->row[p]] = (uint32_t)p;
+    Numbering numbering = number_by_cluster(call, graph);
+    *m = (Banded){n, numbering.row, shift, WF_NEW(m, size_t, bands + 1)};
+    for (size_t p = 0; p < n; p++)
         m->start[(p >> shift) + 1] += length_of(graph, m->row[p]);
-    }
     /* Each band is padded with zeros to whole strides. */
     for (size_t b = 0; b < bands; b++)
         m->start[b + 1] = m->start[b] + wf_chunks(m->start[b + 1], STRIDE) * STRIDE;
     m->place = WF_NEW(m, uint32_t, m->start[bands] + AHEAD);
     m->weight = WF_NEW(m, double, m->start[bands] + AHEAD);
-    wf_parallel(call, n, (size_t)1 << shift, fill_band, &(Filling){graph, m, position});
+    wf_parallel(call, n, (size_t)1 << shift, fill_band, &(Filling){graph, m, numbering.position});
     return m;
 }
 

@@ -35,7 +35,7 @@ bool solve_dense(const Problem *problem, Eigenpairs *pairs)
     size_t rows = s->rows, most = s->directed ? MOST_DIRECTED : MOST_AREAS;
     if (rows > most)
         return wf_fail(call,
-                       "the dense solver takes at most %s, not %s; use eigen.arpack, for fewer "
+                       "the dense solver takes at most %s, not %s; use eigen.subspace, for fewer "
                        "vectors than a quarter of the areas",
                        wf_counted(call, most, "area"), wf_count(call, rows));
     double *cells = wf_alloc(call, rows * rows, sizeof *cells);

@@ -34,7 +34,7 @@ typedef struct {
 
 /* Finds the pairs asked for, and the next if it may be equal to the last; or fails the call. */
 typedef bool Solver(const Problem *problem, Eigenpairs *pairs);
-Solver solve_dense, solve_arnoldi;
+Solver solve_dense, solve_arnoldi, solve_arpack;
 
 bool find_spectrum(WfCall *call, const Request *request, Solver *solve, Spectrum *spectrum);
 
@@ -55,7 +55,7 @@ bool solve_general(WfCall *call, double *by_column, size_t rows, Eigenpairs *pai
                  WF_DEFAULT("0"), WF_AT_LEAST(0))
 
 #define ITERATION_KEYS                                                                             \
-    WF_PARAM(Request, tolerance, "ARPACK's relative tolerance.", WF_DEFAULT("1e-10"), WF_ABOVE(0), \
+    WF_PARAM(Request, tolerance, "The relative tolerance.", WF_DEFAULT("1e-10"), WF_ABOVE(0),      \
              WF_AT_MOST(1e-3)),                                                                    \
         WF_PARAM(Request, iterations, "The most restarts.", WF_DEFAULT("1000"), WF_AT_LEAST(1))
 

@@ -5,7 +5,8 @@ import pytest
 from scipy import linalg
 from test_networks import weights
 
-SOLVERS = ["arpack", "arnoldi", "dense"]
+ITERATIVE = ["subspace", "arpack", "arnoldi"]
+SOLVERS = [*ITERATIVE, "dense"]
 
 
 def spectrum(wardflow, rows, solver, laplacian="random_walk", threshold="top_k", **options):
@@ -103,25 +104,41 @@ def test_a_rings_eigenvalues_are_all_found_twice_and_flagged(wardflow, solver, n
     assert "ev1 and ev2, ev3 and ev4, ev5 and ev6" in run.stderr
 
 
-@pytest.mark.parametrize("solver", ["arpack", "arnoldi"])
+@pytest.mark.parametrize("solver", ITERATIVE)
 def test_a_cubes_ninefold_eigenvalue_is_found_nine_times(wardflow, solver):
     corners = (np.arange(512)[:, None] >> np.arange(9)) & 1
     run = spectrum(wardflow, corners, f"{solver}, count: 12", threshold="top_k, k: 9")
     assert values_of(run) == pytest.approx([2 / 9] * 9 + [4 / 9] * 3, abs=1e-11)
+    assert ("eigen.arpack took over" in run.stderr) == (solver == "subspace")  # 4 / 9 is 36-fold
     assert np.linalg.svd(vectors_of(run))[1].min() > 0.01
 
 
-def test_a_torus_has_its_eigenvalues_four_times(wardflow):
+@pytest.mark.parametrize("solver", ["subspace", "arpack"])
+def test_a_torus_has_its_eigenvalues_four_times(wardflow, solver):
     side = ring(60)
     torus = [[*a, *b] for a in side for b in side]
-    run = spectrum(wardflow, torus, "arpack, count: 12", threshold="top_k, k: 4", kernel="constant")
+    run = spectrum(
+        wardflow, torus, f"{solver}, count: 12", threshold="top_k, k: 4", kernel="constant"
+    )
     one, two = (1 - np.cos(2 * np.pi * np.array([1, 2]) / 60)) / 2
     assert values_of(run) == pytest.approx(np.repeat([one, 2 * one, two], 4), abs=1e-12)
 
 
-def test_a_complete_graph_has_one_eigenvalue_throughout(wardflow):
-    run = spectrum(wardflow, cloud(120), "arpack", threshold="top_k, k: 119", kernel="constant")
+@pytest.mark.parametrize("solver", ["subspace", "arpack"])
+def test_a_complete_graph_has_one_eigenvalue_throughout(wardflow, solver):
+    run = spectrum(wardflow, cloud(120), solver, threshold="top_k, k: 119", kernel="constant")
     assert values_of(run) == pytest.approx([120 / 119] * 10)
+
+
+@pytest.mark.parametrize("count", [1, 11, 12, 40])
+def test_a_block_of_any_width_converges_by_itself(wardflow, count):
+    x = cloud(900)
+    run = spectrum(wardflow, x, f"subspace, count: {count}", "symmetric")
+    w = weights(run.table("links.csv"), len(x))
+    values, vectors = linalg.eigh(LAPLACIANS["symmetric"](w, w.sum(1)))
+    assert "took over" not in run.stderr
+    assert values_of(run) == pytest.approx(values[1 : count + 1], abs=1e-13)
+    np.testing.assert_allclose(abs(vectors_of(run)), abs(vectors[:, 1 : count + 1]), atol=1e-9)
 
 
 @pytest.mark.parametrize("solver", ["arpack", "dense"])
@@ -151,7 +168,7 @@ def test_a_remote_area_with_tiny_weights_follows_its_neighbours(wardflow, solver
     np.testing.assert_allclose(w[-1] @ v / w[-1].sum(), v[-1] * (1 - values_of(run)), atol=1e-9)
 
 
-@pytest.mark.parametrize("solver", ["arpack", "arnoldi"])
+@pytest.mark.parametrize("solver", ITERATIVE)
 def test_no_convergence_is_an_error(wardflow, solver):
     run = spectrum(
         wardflow, np.arange(5000), f"{solver}, iterations: 1", threshold="top_k, k: 1", status=1

@@ -140,6 +140,7 @@ def spectrum_rows(size, path, z):
         return 1 - linalg.eigh(normalised().toarray(), subset_by_index=top)[0]
 
     solvers = [("symmetric", "arpack", lanczos), ("unnormalised", "arpack", unnormalised)]
+    solvers += [("symmetric", "subspace", lanczos), ("unnormalised", "subspace", unnormalised)]
     solvers += [("by_columns", "arnoldi", arnoldi)]
     solvers += [("random_walk", "dense", dense)] * (len(z) < 5000)
     for laplacian, solver, work in solvers:
