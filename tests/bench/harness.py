@@ -37,11 +37,13 @@ class Run:
     seconds: float
     megabytes: float
     out: Path
+    user_seconds: float
+    records: list[str]
 
     def step(self, name):
-        """The seconds that one step took, from the run record."""
-        steps = json.loads((self.out / "run.json").read_text())["steps"]
-        return next(step["seconds"] for step in steps if step["name"] == name)
+        """The best time of one step, from the run records."""
+        steps = (step for record in self.records for step in json.loads(record)["steps"])
+        return min(step["seconds"] for step in steps if step["name"] == name)
 
 
 def job(name):
@@ -62,15 +64,17 @@ def timed(function, repeats=MOST_REPEATS):
 def command(*arguments, env=None, before=lambda: None, repeats=MOST_REPEATS):
     """Times a whole wardflow process, repeated like a peer, and measures its peak memory."""
     SCRATCH.mkdir(parents=True, exist_ok=True)
-    peak, times = SCRATCH / "peak", []
-    line = ["/usr/bin/time", "-f", "%M", "-o", peak, PROGRAM, *map(str, arguments)]
+    usage, record, times, records = SCRATCH / "usage", SCRATCH / "out" / "run.json", [], []
+    line = ["/usr/bin/time", "-f", "%M %U", "-o", usage, PROGRAM, *map(str, arguments)]
     while sum(times) < ENOUGH_SECONDS and len(times) < repeats:
         before()
         began = time.perf_counter()
         done = subprocess.run(line, env=os.environ | (env or {}), capture_output=True, text=True)
         times.append(time.perf_counter() - began)
         assert done.returncode == 0, done.stderr
-    return Run(min(times), int(peak.read_text()) * 1024 / 1e6, SCRATCH / "out")
+        records += [record.read_text()] if record.exists() else []
+    peak, user_seconds = map(float, usage.read_text().split())
+    return Run(min(times), peak * 1024 / 1e6, record.parent, user_seconds, records)
 
 
 def wardflow(workflow, *options, warm=False, env=None, **settings):
@@ -97,6 +101,7 @@ def steps(lines, outputs, *options, **settings):
 
 def growth(name, usual, tenfold):
     """From two Runs, the row of a job on ten times the areas. A ratio of 1 is linear growth."""
+    name += f" ({tenfold.user_seconds / usual.user_seconds:.1f} times the user CPU)"
     peer = f"10 x our run on a tenth ({10 * usual.megabytes:,.0f} MB)"
     return Row(name, tenfold.seconds, peer, 10 * usual.seconds, megabytes=tenfold.megabytes)
 

@@ -1,7 +1,5 @@
 """The smaller spatial operations, each as one step beside NumPy or SciPy; and their growth."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 from harness import DATA, THREADS, Row, growth, job, made, steps, timed
@@ -316,12 +314,10 @@ def tenfold():
     for inputs in nation(), ten_nations(*nation()):
         run = run_steps(*inputs, chosen, written)
         moran = pl.read_csv(run.out / "moran.csv")["i"][0]
-        measured.append(
-            (moran, run, {name: replace(run, seconds=run.step(name)) for name in chosen})
-        )
-    (moran, whole, usual), (moran_of_copies, whole_tenfold, large) = measured
+        measured.append((moran, run))
+    (moran, usual), (moran_of_copies, large) = measured
     assert np.isclose(moran, moran_of_copies)
     for name, (title, _) in GROWING.items():
-        row = growth(f"{title}, 1.9 million areas (the step)", usual[name], large[name])
-        yield replace(row, peer="10 x our run on a tenth", megabytes=None)
-    yield growth("All those spatial steps in one run", whole, whole_tenfold)
+        job_name = f"{title}, 1.9 million areas (the step)"
+        yield Row(job_name, large.step(name), "10 x our run on a tenth", 10 * usual.step(name))
+    yield growth("All those spatial steps in one run", usual, large)
