@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <math.h>
 #include <string.h>
+#include <wardflow/maths.h>
 #include <wardflow/text.h>
 
 enum { EXACT_TENS = 22, EXACT_FIVES = 27, EXACT_DIGITS = 15, MOST_DIGITS = 19 };
@@ -131,7 +132,7 @@ bool wf_number_parse(const char *text, double *number)
 /* The fewest digits, then the nearest, that lie strictly between size's rounding boundaries, as
  * digits / 10^point. Scaled so that the boundaries are 1 to 10 apart, they hold a whole number, and
  * at most one multiple of ten (Giulietti 2020). For a size below 2^52. */
-static bool shortest_digits(double size, uint64_t *digits, int *point)
+static inline bool shortest_digits(double size, uint64_t *digits, int *point)
 {
     uint64_t bits = (Double){size}.bits, hidden = UINT64_C(1) << 52;
     uint64_t mantissa = bits % hidden + hidden;
@@ -151,13 +152,11 @@ static bool shortest_digits(double size, uint64_t *digits, int *point)
     return true;
 }
 
-/* A number below 10^8, one digit a byte, with the first in the lowest. */
-static inline uint64_t spread(uint64_t eight)
+/* A number below 10^4, one digit a byte, with the first in the lowest. */
+static inline uint32_t spread(uint32_t four)
 {
-    uint64_t fours = eight / 10000 | eight % 10000 << 32;
-    uint64_t high = (fours * 10486 >> 20) & 0x0000007f0000007fU;
-    uint64_t twos = high | (fours - 100 * high) << 16;
-    high = (twos * 103 >> 10) & 0x000f000f000f000fU;
+    uint32_t high = four * 10486 >> 20, twos = high | (four - 100 * high) << 16;
+    high = (twos * 103 >> 10) & 0x000f000fU;
     return high | (twos - 10 * high) << 8;
 }
 
@@ -167,60 +166,109 @@ static inline void put_eight(char *to, uint64_t digits)
     memcpy(to, &digits, sizeof digits);
 }
 
-/* Each of these returns the end of its text, and may scribble beyond it. */
-static char *write_whole(char *to, uint64_t whole)
+/* A size as its digits over 10^point: the 17th from the end, and two eights, spread out. */
+typedef struct {
+    uint64_t top, middle, last;
+    int point;
+} Decimal;
+
+/* Returns the point: 0 if the size is whole, and -1 if there is no short path. */
+static inline int find_digits(double size, uint64_t *digits)
 {
-    bool more = whole >= EIGHT_DIGITS;
-    uint64_t lead = spread(more ? whole / EIGHT_DIGITS : whole);
+    int point = 0;
+    *digits = size < 0x1p53 ? (uint64_t)(int64_t)size : 0;
+    if (size == (double)(int64_t)*digits)
+        return 0;
+    return size < 0x1p52 && shortest_digits(size, digits, &point) ? point : -1;
+}
+
+/* Each of these returns the end of its text, and may scribble beyond it. */
+static inline char *write_whole(char *to, Decimal d)
+{
+    uint64_t lead = d.middle ? d.middle : d.last;
     int unused = __builtin_ctzll(lead | UINT64_C(1) << 56) / 8;
     put_eight(to, lead >> 8 * unused);
     to += 8 - unused;
-    if (more)
-        put_eight(to, spread(whole % EIGHT_DIGITS));
-    return more ? to + 8 : to;
+    if (d.middle)
+        put_eight(to, d.last);
+    return d.middle ? to + 8 : to;
 }
 
-/* There are 16 or 17 digits. Those before the point then move up to make room for it. */
-static char *write_decimal(char *to, uint64_t digits, int point)
+/* There are 16 or 17 digits. They are written once for what comes before the point, and again for
+ * the rest, since branches on where it falls would be mispredicted. */
+static inline char *write_decimal(char *to, Decimal d)
 {
-    uint64_t upper = digits / EIGHT_DIGITS, top = upper / EIGHT_DIGITS;
-    uint64_t middle = spread(upper % EIGHT_DIGITS), last = spread(digits % EIGHT_DIGITS);
-    int before = MAX(16 + (top > 0) - point, 1);
-    char *end = to + before + 1 + point;
+    int before = MAX(16 - d.point, 0), zeros = MAX(d.point - 16, 0);
+    __uint128_t fraction = ((__uint128_t)d.last << 64 | d.middle) >> 8 * before;
+    *to = (char)('0' + d.top * (zeros == 0));
+    to += (d.top > 0) | (before == 0);
+    put_eight(to, d.middle);
+    put_eight(to + 8, d.last);
+    to += before;
     memset(to, '0', 16);
-    end[-17] = (char)('0' + top);
-    put_eight(end - 16, middle);
-    put_eight(end - 8, last);
-    for (int i = 0; i < before; i++) {
-        to[i] = to[i + 1];
-        to[i + 1] = '.';
+    to[zeros] = (char)('0' + d.top);
+    *to = '.';
+    to += zeros + 1;
+    put_eight(to, (uint64_t)fraction);
+    put_eight(to + 8, (uint64_t)(fraction >> 64));
+    int unused = d.last ? __builtin_clzll(d.last) : d.middle ? 64 + __builtin_clzll(d.middle) : 128;
+    return to + 16 - before - unused / 8;
+}
+
+static char *write_any(char *to, double number)
+{
+    if (isnan(number))
+        return to;
+    static const char *const formats[] = {"%.15g", "%.16g", "%.17g"};
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (g_ascii_strtod(g_ascii_formatd(to, WF_NUMBER_WIDTH, formats[i], number), NULL) ==
+            number)
+            break;
+    return to + strlen(to);
+}
+
+/* A number's arithmetic is one long chain, so each stage is done for all before the next. */
+WF_VECTORISED static char *write_numbers(char *to, const double *numbers, size_t count,
+                                         char separator)
+{
+    uint64_t digits[WF_NUMBERS_AT_ONCE];
+    uint32_t fours[4 * WF_NUMBERS_AT_ONCE];
+    int point[WF_NUMBERS_AT_ONCE];
+    for (size_t i = 0; i < count; i++)
+        point[i] = find_digits(fabs(numbers[i]), &digits[i]);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t eights[] = {(uint32_t)(digits[i] / EIGHT_DIGITS % EIGHT_DIGITS),
+                             (uint32_t)(digits[i] % EIGHT_DIGITS)};
+        digits[i] /= EIGHT_DIGITS * EIGHT_DIGITS;
+        for (size_t e = 0; e < 2; e++) {
+            fours[4 * i + 2 * e] = eights[e] / 10000;
+            fours[4 * i + 2 * e + 1] = eights[e] % 10000;
+        }
     }
-    return end - (last ? __builtin_clzll(last) / 8 : middle ? 8 + __builtin_clzll(middle) / 8 : 16);
+    for (size_t f = 0; f < 4 * count; f++)
+        fours[f] = spread(fours[f]);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t *f = fours + 4 * i;
+        Decimal d = {digits[i], f[0] | (uint64_t)f[1] << 32, f[2] | (uint64_t)f[3] << 32, point[i]};
+        char *first = to + (numbers[i] < 0);
+        *to = '-';
+        if (d.point < 0)
+            to = write_any(to, numbers[i]);
+        else
+            to = d.point ? write_decimal(first, d) : write_whole(first, d);
+        *to++ = separator;
+    }
+    return to;
+}
+
+size_t wf_numbers_write(char *text, const double *numbers, size_t count, char separator)
+{
+    return (size_t)(write_numbers(text, numbers, count, separator) - text);
 }
 
 size_t wf_number_write(char text[WF_NUMBER_WIDTH], double number)
 {
-    double size = fabs(number);
-    uint64_t digits = 0;
-    int point = 0;
-    char *first = text + (number < 0), *end = NULL;
-    *text = '-';
-    if (isnan(number))
-        end = text;
-    else if (size < 0x1p53 && size == (double)(int64_t)size)
-        end = write_whole(first, (uint64_t)(int64_t)size);
-    else if (size < 0x1p52 && shortest_digits(size, &digits, &point))
-        end = write_decimal(first, digits, point);
-    if (end) {
-        *end = '\0';
-        return (size_t)(end - text);
-    }
-    static const char *const formats[] = {"%.15g", "%.16g", "%.17g"};
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (g_ascii_strtod(g_ascii_formatd(text, WF_NUMBER_WIDTH, formats[i], number), NULL) ==
-            number)
-            break;
-    return strlen(text);
+    return wf_numbers_write(text, &number, 1, '\0') - 1;
 }
 
 const char *wf_number_text(const void *owner, double number)

@@ -61,12 +61,20 @@ static void put_row(void *context, const WfTable *table, size_t position, Buffer
     size_t row = table->keys->order[position];
     Format *format = context;
     size_t start = buffer->length;
-    for (const WfColumn *c = table->columns; c < table->columns + table->width; c++) {
-        if (c->numbers)
-            put_number(buffer, c->numbers[row]);
-        else if (c->text[row])
+    for (const WfColumn *c = table->columns, *end = c + table->width; c < end;) {
+        double run[WF_NUMBERS_AT_ONCE];
+        size_t count = 0;
+        for (; c < end && c->numbers && count < WF_NUMBERS_AT_ONCE; c++)
+            run[count++] = c->numbers[row];
+        if (count) {
+            char *at = room(buffer, count * WF_NUMBER_WIDTH);
+            buffer->length += wf_numbers_write(at, run, count, format->separator);
+            continue;
+        }
+        if (c->text[row])
             put_text(format, c->text[row], buffer);
         put_byte(buffer, format->separator);
+        c++;
     }
     if (--buffer->length == start)
         put_string(buffer, "\"\""); /* readers skip a blank line */

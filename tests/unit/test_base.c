@@ -24,6 +24,10 @@ static void numbers_are_written_shortest_and_read_back_exactly(void **state)
     assert_string_equal(wf_number_text(*state, 0.1 + 0.2), "0.30000000000000004");
     assert_string_equal(wf_number_text(*state, 1e300), "1e+300");
     assert_string_equal(wf_number_text(*state, NAN), "");
+    const double row[] = {0, -7, 1e8, 0x1p53 - 1, NAN, 0.00025, 1234567890123.5, 9.5, -INFINITY};
+    char line[sizeof row / sizeof *row * WF_NUMBER_WIDTH];
+    line[wf_numbers_write(line, row, sizeof row / sizeof *row, ';')] = '\0';
+    assert_string_equal(line, "0;-7;100000000;9007199254740991;;0.00025;1234567890123.5;9.5;-inf;");
     WfRandom random = {1};
     for (int trial = 0; trial < 200000; trial++) {
         double mantissa = trial % 5 ? wf_random_unit(&random) - 0.5 : 1, back = 0;

@@ -10,12 +10,16 @@ const char *wf_number_scan(const char *text, const char *end, double *number);
 /* True if the whole of text is one number. */
 bool wf_number_parse(const char *text, double *number);
 
-enum { WF_NUMBER_WIDTH = 32 };
+enum { WF_NUMBER_WIDTH = 40, WF_NUMBERS_AT_ONCE = 64 };
 
 /* Writes the shortest text that reads back as the same double, with a NUL, and returns its
  * length. A missing value (NaN) is the empty text. */
 size_t wf_number_write(char text[WF_NUMBER_WIDTH], double number);
 const char *wf_number_text(const void *owner, double number);
+
+/* The same, faster, for up to WF_NUMBERS_AT_ONCE, each followed by the separator in place of a NUL.
+ * text needs WF_NUMBER_WIDTH for each. */
+size_t wf_numbers_write(char *text, const double *numbers, size_t count, char separator);
 
 /* "188,880" */
 const char *wf_count(const void *owner, size_t count);
