@@ -2,8 +2,8 @@
 name: wardflow
 channels: [conda-forge, nodefaults]
 dependencies:
-  - c-compiler
-  - cmake>=3.22
+  - gcc>=16
+  - cmake>=4.4
   - ninja
   - pkg-config
   - glib

@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-_Thread_local size_t wf_current_chunk;
+thread_local size_t wf_current_chunk;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 

@@ -33,7 +33,7 @@ WfCall *wf_call_new(const void *owner);
 WfCall *wf_call_within(const void *owner, const WfCall *parent);
 
 /* The chunk of the outermost loop that this thread is on, which decides whose failure is kept. */
-extern _Thread_local size_t wf_current_chunk;
+extern thread_local size_t wf_current_chunk;
 
 /* Sets the size of the one thread pool; 0 means every core. Call it between steps. */
 void wf_threads_set(int count);

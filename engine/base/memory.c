@@ -3,8 +3,8 @@
 #include <malloc.h>
 #include <pthread.h>
 #include <setjmp.h>
-#include <stdalign.h>
 #include <stdatomic.h>
+#include <stdckdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,8 +26,8 @@ typedef struct {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_size_t live;
 static size_t ceiling = PTRDIFF_MAX;
-static _Thread_local jmp_buf *escape;
-static _Thread_local size_t refused;
+static thread_local jmp_buf *escape;
+static thread_local size_t refused;
 
 static Header *header_of(const void *block)
 {
@@ -114,7 +114,7 @@ static Header *obtain(size_t total)
 static void *block_new(size_t count, size_t size)
 {
     size_t bytes = 0;
-    if (__builtin_mul_overflow(count, size, &bytes))
+    if (ckd_mul(&bytes, count, size))
         bytes = SIZE_MAX;
     /* Never empty, so that a leak checker sees the pointer as one into the block. */
     Header *header = bytes <= wf_memory_left() ? obtain(sizeof(Header) + MAX(bytes, 1)) : NULL;

@@ -18,7 +18,7 @@ size_t wf_memory_used(void);
 size_t wf_memory_guard(void (*body)(void *), void *context);
 
 /* Abandons the innermost guard on this thread. */
-_Noreturn void wf_memory_exhausted(size_t wanted);
+[[noreturn]] void wf_memory_exhausted(size_t wanted);
 
 /* Tunes the heap for a program that owns its process. */
 void wf_memory_prepare(void);

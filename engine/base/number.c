@@ -23,7 +23,8 @@ static const uint64_t FIVE_TO[EXACT_FIVES + 1] = {
     298023223876953125, 1490116119384765625, 7450580596923828125};
 /* clang-format on */
 
-static const uint64_t ZEROS = 0x3030303030303030U, EIGHT_DIGITS = 100000000;
+static constexpr uint64_t ZEROS = 0x3030303030303030U;
+static constexpr uint64_t EIGHT_DIGITS = 100000000;
 
 typedef union {
     double number;

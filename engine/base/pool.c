@@ -25,8 +25,8 @@ static struct {
     int started;
 } pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER, .size = 1};
 
-static _Thread_local int thread_index;
-static _Thread_local bool in_task;
+static thread_local int thread_index;
+static thread_local bool in_task;
 
 static void run_chunk(const Loop *loop, size_t chunk)
 {

@@ -36,19 +36,15 @@ bool parse_options(WfProblems *problems, const Command *command, const GOptionEn
 
 /* An option entry for --set, which fills a char **. */
 #define SET_OPTION(settings)                                                                       \
-    {                                                                                              \
-        "set", 's', 0, G_OPTION_ARG_FILENAME_ARRAY, settings,                                      \
-            "Set a parameter, or any key of any step", "NAME=VALUE"                                \
-    }
+    {"set",       's',                                                                             \
+     0,           G_OPTION_ARG_FILENAME_ARRAY,                                                     \
+     settings,    "Set a parameter, or any key of any step",                                       \
+     "NAME=VALUE"}
 
 #define THREADS_OPTION(count)                                                                      \
-    {                                                                                              \
-        "threads", 'j', 0, G_OPTION_ARG_INT, count, "Use N threads (default: every core)", "N"     \
-    }
+    {"threads", 'j', 0, G_OPTION_ARG_INT, count, "Use N threads (default: every core)", "N"}
 #define CACHE_OPTION(folder)                                                                       \
-    {                                                                                              \
-        "cache-dir", 0, 0, G_OPTION_ARG_FILENAME, folder, "Keep the cache here", "DIR"             \
-    }
+    {"cache-dir", 0, 0, G_OPTION_ARG_FILENAME, folder, "Keep the cache here", "DIR"}
 
 /* False, having said why, if the count is wrong. */
 bool use_threads(int count);

@@ -7,7 +7,7 @@
 #include "value/pairs.h"
 
 enum { SIDE = 64 };
-_Static_assert(SIDE *SIDE <= WF_PAIR_BATCH, "a tile is one batch");
+static_assert(SIDE * SIDE <= WF_PAIR_BATCH, "a tile is one batch");
 
 typedef struct {
     WfPairs pairs; /* first, so that a visitor in this file can get the tile back */

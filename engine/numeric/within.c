@@ -6,7 +6,7 @@
 enum { WIDEST_FOR_TREE = 4, ROWS_AT_ONCE = 256, DEEPEST = 128 };
 
 typedef struct {
-    _Alignas(64) size_t count;
+    alignas(64) size_t count;
     uint32_t from[WF_PAIR_BATCH], to[WF_PAIR_BATCH];
     double distance[WF_PAIR_BATCH];
 } Batch;

@@ -7,7 +7,7 @@ if(NOT TARGET wardflow::wardflow)
   set_target_properties(wardflow::wardflow PROPERTIES
     IMPORTED_LOCATION "${wardflow_PREFIX}/lib/libwardflow.so"
     INTERFACE_INCLUDE_DIRECTORIES "${wardflow_PREFIX}/include"
-    INTERFACE_COMPILE_FEATURES c_std_11
+    INTERFACE_COMPILE_FEATURES c_std_23
     INTERFACE_COMPILE_OPTIONS -ffp-contract=off
     INTERFACE_LINK_LIBRARIES m)
   add_executable(wardflow::program IMPORTED)

@@ -187,9 +187,8 @@ static bool apply_to_all(Job *job)
                    : wf_parallel(call, width, COLUMNS_AT_ONCE, apply_to_columns, job);
 }
 
-static bool run(WfCall *unused, WfCall *call, void *args, const void *keys, void *results)
+static bool run(WfCall *, WfCall *call, void *args, const void *keys, void *results)
 {
-    (void)unused;
     const Keys *in = keys;
     const WfOp *op = wf_op(call);
     Job job = {.call = call, .op = op, .args = args};

@@ -9,7 +9,8 @@
 
 /* Address space that is kept free: OpenBLAS spins for ever if a thread cannot map its buffer, and
  * GLib aborts. */
-static const size_t FOR_EACH_THREAD = (size_t)140 << 20, FOR_LIBRARIES = (size_t)64 << 20;
+static constexpr size_t FOR_EACH_THREAD = (size_t)140 << 20;
+static constexpr size_t FOR_LIBRARIES = (size_t)64 << 20;
 
 /* The number that a file begins with; SIZE_MAX if there is none. */
 static size_t number_in(const char *path)

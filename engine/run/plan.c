@@ -3,8 +3,8 @@
 
 #include "run/job.h"
 
-static const double QUICK_BYTES_PER_SECOND = 150e6; /* several times slower than writing them */
-static const size_t VERY_LARGE = 1000000000;
+static constexpr double QUICK_BYTES_PER_SECOND = 150e6; /* several times slower than writing them */
+static constexpr size_t VERY_LARGE = 1000000000;
 
 static void mark_wanted(Job *job)
 {

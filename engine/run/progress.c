@@ -7,7 +7,8 @@
 #include "base/memory.h"
 
 enum { BAR = 20 };
-static const double BAR_INTERVAL = 0.1, LINE_INTERVAL = 5;
+static constexpr double BAR_INTERVAL = 0.1;
+static constexpr double LINE_INTERVAL = 5;
 
 static double seconds_since(gint64 then)
 {

@@ -37,7 +37,7 @@ WfSimilarity *wf_similarity_new(WfCall *call, const WfDistance *distance, WfKern
 WfNeighbours *wf_neighbours_new(const void *owner, size_t rows, size_t k)
 {
     WfNeighbours *neighbours = WF_NEW(owner, WfNeighbours, 1);
-    *neighbours = (WfNeighbours){rows, k, WF_NEW(neighbours, uint32_t, rows * k),
+    *neighbours = (WfNeighbours){rows, k, WF_NEW(neighbours, uint32_t, rows *k),
                                  WF_NEW(neighbours, double, rows *k), NULL};
     return neighbours;
 }

@@ -31,7 +31,7 @@ typedef struct WfProblems {
         const WfOrigin *origin;
         size_t line;
         const char *text;
-    } * item;
+    } *item;
     struct WfProblems *outer; /* if set, this one is only scratch, and problems go there */
 } WfProblems;
 

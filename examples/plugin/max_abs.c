@@ -2,16 +2,14 @@
  *   cc -O2 -shared -fPIC max_abs.c -o max_abs.so $(pkg-config --cflags --libs wardflow) */
 #include <wardflow/plugin.h>
 
-static void fit(const void *args, const WfSample *column, double *statistic)
+static void fit(const void *, const WfSample *column, double *statistic)
 {
-    (void)args;
     WfMoments moments = wf_moments(column->x, column->count);
     statistic[0] = fmax(-moments.min, moments.max);
 }
 
-static void apply(const void *args, const WfSample *column, const double *statistic, double *scaled)
+static void apply(const void *, const WfSample *column, const double *statistic, double *scaled)
 {
-    (void)args;
     for (size_t i = 0; i < column->count; i++)
         scaled[i] = column->x[i] / statistic[0];
 }

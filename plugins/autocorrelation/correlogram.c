@@ -38,7 +38,7 @@ static bool run(WfCall *call, const void *args, void *results)
         !field_of(call, UNSCALED(call, a), (WfTexts){1, (const char *[]){a->variable}}, &field) ||
         !keep_varying(call, &field))
         return false;
-    double(*cells)[CELLS + 1] = wf_alloc(call, (size_t)a->orders, sizeof *cells);
+    double (*cells)[CELLS + 1] = wf_alloc(call, (size_t)a->orders, sizeof *cells);
     int reached = 0;
     while (reached < a->orders && test_order(call, a, &field, reached + 1, cells[reached]))
         reached++;

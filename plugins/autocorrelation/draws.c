@@ -32,7 +32,7 @@ static void fill_lanes(void *context, WfRange lanes)
 {
     const Job *job = context;
     size_t n = job->pairing->pairs->rows;
-    uint32_t *orders = WF_NEW(job->call, uint32_t, n * (lanes.end - lanes.begin));
+    uint32_t *orders = WF_NEW(job->call, uint32_t, n *(lanes.end - lanes.begin));
     for (size_t l = lanes.begin; l < lanes.end; l++)
         shuffle(job, l, orders + (l - lanes.begin) * n);
     for (size_t i = 0; i < n; i++)

@@ -1,8 +1,7 @@
 #include "global.h"
 
-static double scale(double n, double s0)
+static double scale(double, double s0)
 {
-    (void)n;
     return 1 / s0;
 }
 

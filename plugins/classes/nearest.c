@@ -5,7 +5,7 @@
 
 enum { SCORES_AT_ONCE = 16384, FEWEST_ROWS = 16, MOST_ROWS = 256 };
 
-static const double ROUNDING = 1e-9; /* of a score, as a share of the squared lengths at most */
+static constexpr double ROUNDING = 1e-9; /* of a score, as a share of the squared lengths at most */
 
 typedef struct {
     WfCall *call;

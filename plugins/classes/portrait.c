@@ -2,7 +2,7 @@
 
 #include "common.h"
 
-static const double NOTABLE = 0.25; /* standard deviations */
+static constexpr double NOTABLE = 0.25; /* standard deviations */
 
 typedef struct {
     const WfTable *profiles;

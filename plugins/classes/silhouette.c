@@ -6,7 +6,7 @@
 enum { ROWS_AT_ONCE = 128, COLUMNS_AT_ONCE = 256 };
 
 /* A squared distance below this share of the squared lengths has lost digits to subtraction. */
-static const double NEAR = 1e-4;
+static constexpr double NEAR = 1e-4;
 
 typedef struct {
     const WfMatrix *data;

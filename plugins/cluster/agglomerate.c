@@ -9,7 +9,7 @@
 enum { CANDIDATES = 16, QUERIES = 64 };
 enum { FREE, CHAINED, STALLED };
 
-static const double ROUNDING = 1e-5; /* covers that of single precision */
+static constexpr double ROUNDING = 1e-5; /* covers that of single precision */
 
 typedef struct {
     size_t count;

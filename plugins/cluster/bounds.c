@@ -4,7 +4,7 @@
 
 enum { MOST_GROUPS = 128 };
 
-static const double ROUNDING = 1e-6; /* covers that of a stored upper bound */
+static constexpr double ROUNDING = 1e-6; /* covers that of a stored upper bound */
 
 Bounds bounds_new(const void *owner, const Problem *p)
 {

@@ -8,7 +8,7 @@
 enum { PANEL = 8, GRID_RADIUS = 22000 }; /* a squared diameter fits 31 bits */
 
 /* Covers the rounding of single-precision sums of grid distances. */
-static const float GRID_SLACK = 0.05F;
+static constexpr float GRID_SLACK = 0.05F;
 
 typedef float Floats __attribute__((vector_size(PANEL * sizeof(float)), aligned(sizeof(float))));
 typedef int32_t Lanes __attribute__((vector_size(sizeof(Floats)), aligned(sizeof(int32_t))));

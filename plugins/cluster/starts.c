@@ -5,7 +5,7 @@
 #include "rehearsal.h"
 #include "seeding.h"
 
-static const double SAME_OPTIMUM = 1e-10;
+static constexpr double SAME_OPTIMUM = 1e-10;
 
 /* What one thread reuses from start to start, and the best that it has found. */
 typedef struct {

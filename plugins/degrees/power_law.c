@@ -3,7 +3,7 @@
 #include <nlopt.h>
 
 enum { FEWEST_IN_TAIL = 10, FEWEST_DEGREES = 3, SUMMED = 30, MOST_EVALUATIONS = 3000 };
-static const double STEEPEST = 50;
+static constexpr double STEEPEST = 50;
 
 typedef struct Tail Tail;
 typedef double LogChance(const Tail *tail, const double *parameters, double x);
@@ -52,18 +52,14 @@ static double exponential(const Tail *tail, const double *mean_excess, double x)
     return -log1p(*mean_excess) - (x - (double)tail->low) * log1p(1 / *mean_excess);
 }
 
-static double power_law_fit(unsigned size, const double *exponent, double *slope, void *context)
+static double power_law_fit(unsigned, const double *exponent, double *, void *context)
 {
-    (void)size;
-    (void)slope;
     const Tail *tail = context;
     return power_law(tail, exponent, exp(tail->sum_of_logs / tail->count));
 }
 
-static double lognormal_fit(unsigned size, const double *parameters, double *slope, void *context)
+static double lognormal_fit(unsigned, const double *parameters, double *, void *context)
 {
-    (void)size;
-    (void)slope;
     const Tail *tail = context;
     double sum = 0;
     for (size_t x = tail->low; x <= tail->high; x++)

@@ -31,9 +31,8 @@ WfDistance *place_rows(WfCall *call, const WfMatrix *data, Placing *place, WfMat
 }
 
 /* Rows in proportion land a rounding error apart, which 1/d would make into a vast weight. */
-static double without_rounding(const void *unused, double distance)
+static double without_rounding(const void *, double distance)
 {
-    (void)unused;
     return distance < 1e-26 ? 0 : distance;
 }
 

@@ -3,8 +3,8 @@
 enum { ELLIPSOID, SPHERE };
 
 /* WGS 84, in metres. */
-static const double EQUATORIAL_RADIUS = 6378137;
-static const double FLATTENING = 1 / 298.257223563;
+static constexpr double EQUATORIAL_RADIUS = 6378137;
+static constexpr double FLATTENING = 1 / 298.257223563;
 
 typedef struct {
     const WfShapes *shapes;
@@ -26,9 +26,8 @@ static void place_in_space(WfPoint degrees, int earth, double *point)
     point[2] = normal * (1 - eccentricity2) * sin(latitude);
 }
 
-static double arc(const void *state, double chord)
+static double arc(const void *, double chord)
 {
-    (void)state;
     return wf_arc(chord);
 }
 

@@ -17,10 +17,8 @@ WF_VECTORISED static double city_block(const double *a, const double *b, size_t 
     return sum;
 }
 
-static void measure(const void *unused, const WfMatrix *points, const WfPairs *pairs,
-                    double *distance)
+static void measure(const void *, const WfMatrix *points, const WfPairs *pairs, double *distance)
 {
-    (void)unused;
     for (size_t p = 0; p < pairs->count; p++)
         distance[p] =
             city_block(wf_row(points, pairs->from[p]), wf_row(points, pairs->to[p]), points->width);

@@ -3,7 +3,8 @@
 #include <string.h>
 
 enum { ENTRIES_AT_ONCE = 1 << 18, FEWEST_CHUNKS = 8 };
-static const double NEGLIGIBLE = 1e-12; /* beside a float's error; keeps products from underflow */
+static constexpr double NEGLIGIBLE =
+    1e-12; /* beside a float's error; keeps products from underflow */
 
 static void fill_rows(void *context, WfRange positions)
 {
@@ -82,11 +83,11 @@ WF_VECTORISED static void step_rows(void *context, WfRange rows)
             for (size_t l = 0; l < LANES; l++)
                 sum[l] += b.single_weight[e] * x[l];
         }
-#pragma GCC ivdep
 #pragma GCC unroll 1
         for (size_t l = 0, at = p * LANES; l < LANES; l++, at++)
-            s.next[at] =
+            sum[l] =
                 s.scale * sum[l] + s.shift * s.now[at] - s.next[at] + s.part[l] * s.residuals[at];
+        memcpy(s.next + p * LANES, sum, sizeof sum);
     }
 }
 

@@ -5,8 +5,10 @@
 #include <string.h>
 
 enum { SURVEY_STEPS = 30, HIGHEST_DEGREE = 99, MOST_PROBES = 100000 };
-static const double GROWTH = 3; /* the log of the filter's value at the top */
-static const double MISS_CHANCE = 1e-4, EXHAUSTED = 1e-9, JUST_BELOW = 1e-5;
+static constexpr double GROWTH = 3; /* the log of the filter's value at the top */
+static constexpr double MISS_CHANCE = 1e-4;
+static constexpr double EXHAUSTED = 1e-9;
+static constexpr double JUST_BELOW = 1e-5;
 
 typedef struct {
     const Operator *op;

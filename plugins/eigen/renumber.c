@@ -13,7 +13,7 @@ Numbering number_by_cluster(WfCall *call, const WfGraph *graph)
 {
     size_t n = graph->rows, head[LEVELS] = {0}, tail[LEVELS] = {0};
     uint32_t *order = WF_NEW(call, uint32_t, n), *position = WF_NEW(call, uint32_t, n);
-    uint32_t *queue = WF_NEW(call, uint32_t, LEVELS * n);
+    uint32_t *queue = WF_NEW(call, uint32_t, LEVELS *n);
     Waiting *waiting = WF_NEW(queue, Waiting, n);
     for (uint32_t i = 0; i < n; i++) {
         queue[tail[0]++] = i;

@@ -6,7 +6,9 @@
 #include <lapacke.h>
 
 enum { VALUES_SHOWN = 5, MOST_FAINT = 2000 };
-static const double NO_VALUE = 1e-13, REMOTE = 1e-3, FAINT = 1e-6;
+static constexpr double NO_VALUE = 1e-13;
+static constexpr double REMOTE = 1e-3;
+static constexpr double FAINT = 1e-6;
 
 Eigenpairs eigenpairs_new(WfCall *call, size_t count, size_t rows)
 {

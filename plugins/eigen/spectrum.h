@@ -44,7 +44,7 @@ Eigenpairs eigenpairs_new(WfCall *call, size_t count, size_t rows);
 bool solve_general(WfCall *call, double *by_column, size_t rows, Eigenpairs *pairs);
 
 /* Eigenvalues closer than this count as one. */
-#define SAME_VALUE 1e-9
+static constexpr double SAME_VALUE = 1e-9;
 
 #define SPECTRUM_KEYS                                                                              \
     WF_PORT(Request, laplacian, "The Laplacian."),                                                 \

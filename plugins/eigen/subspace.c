@@ -5,10 +5,12 @@ enum { SPARE_VECTORS = 5, SETTLING_ROUNDS = 5, MOST_ROUNDS = 40 };
 
 /* Logs of how much a filter may favour the top of the spectrum. The other vectors must not drown in
  * the first, and the better that is known, the less of it their residuals hold. */
-static const double GROWTH = 12, MOST_GROWTH = 30;
+static constexpr double GROWTH = 12;
+static constexpr double MOST_GROWTH = 30;
 
 /* Floats cannot tell apart eigenvalues in a narrower range, and residuals get no smaller. */
-static const double NARROWEST = 1e-5, LEAST_ERROR = 1e-14;
+static constexpr double NARROWEST = 1e-5;
+static constexpr double LEAST_ERROR = 1e-14;
 
 /* Damps the spectrum from -1 to the cut. */
 static Filter filter_below(double cut)

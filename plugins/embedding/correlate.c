@@ -60,7 +60,7 @@ WF_VECTORISED static void correlate(void *context, WfRange range)
     WfMoments moments[COLUMNS_AT_ONCE] = {0};
     for (size_t j = 0; j < size; j++)
         moments[j] = wf_moments(columns[j].numbers, n);
-    _Alignas(64) double x[PAIR * ROWS_AT_ONCE] = {0}, products[PAIR][GROUP];
+    alignas(64) double x[PAIR * ROWS_AT_ONCE] = {0}, products[PAIR][GROUP];
     double *sums = job->sums + range.chunk * COLUMNS_AT_ONCE * job->room;
     for (size_t first = 0; first < n; first += ROWS_AT_ONCE)
         for (size_t j = 0; j < size; j += PAIR) {

@@ -5,7 +5,7 @@
 #include <wardflow/products.h>
 
 enum { TILE = 256, PARTS = 8, ROWS_AT_ONCE = 4, QUADS = 3, GROUP = 4 * QUADS };
-static const double NO_VARIANCE = 1e-11; /* as a share of the first component's */
+static constexpr double NO_VARIANCE = 1e-11; /* as a share of the first component's */
 
 typedef struct {
     const WfMatrix *data;

@@ -1,6 +1,6 @@
 #include "layer/chart.h"
 
-static const double WIDEST_FLOW = 16;
+static constexpr double WIDEST_FLOW = 16;
 
 typedef struct {
     const WfTable *flows;
@@ -14,9 +14,8 @@ typedef struct {
     double most;
 } Clustergram;
 
-static void draw(Canvas *canvas, const void *state, size_t panel, Box box)
+static void draw(Canvas *canvas, const void *state, size_t, Box box)
 {
-    (void)panel;
     const Clustergram *c = state;
     Plot plot = draw_axes(canvas, box, c->x, c->y);
     for (size_t f = 0; f < c->count; f++)

@@ -52,9 +52,8 @@ static WfPoint place(Layout *l, size_t node)
     return (WfPoint){fork.height, (fork.left.y + fork.right.y) / 2};
 }
 
-static void draw(Canvas *canvas, const void *state, size_t panel, Box box)
+static void draw(Canvas *canvas, const void *state, size_t, Box box)
 {
-    (void)panel;
     const Dendrogram *d = state;
     Plot plot = draw_axes(canvas, box, d->x, d->y);
     for (const Fork *f = d->forks; f < d->forks + d->count; f++) {

@@ -33,9 +33,8 @@ static void paint_cells(const Canvas *canvas, const Heatmap *h, Box box)
     }
 }
 
-static void draw(Canvas *canvas, const void *state, size_t panel, Box box)
+static void draw(Canvas *canvas, const void *state, size_t, Box box)
 {
-    (void)panel;
     const Heatmap *h = state;
     Plot plot = draw_axes(canvas, box, h->x, h->y);
     size_t across = h->x.names.count, down = h->y.names.count;

@@ -52,9 +52,8 @@ static const WfTable *scores_of(WfCall *call, const Args *a)
     return scores;
 }
 
-static void draw_notice(Canvas *canvas, const void *text, size_t panel, Box box)
+static void draw_notice(Canvas *canvas, const void *text, size_t, Box box)
 {
-    (void)panel;
     draw_text(canvas, box.x, box.y + box.height / 2, text, (Pen){.colour = MUTED});
 }
 

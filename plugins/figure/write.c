@@ -30,9 +30,8 @@ static bool save(WfCall *call, const WfFigure *figure, WfDrawing drawing, Format
     return written || wf_fail(call, "cannot write %s: %s", wf_output_name(call), strerror(errno));
 }
 
-static bool write_png(WfCall *call, const void *args, void *results)
+static bool write_png(WfCall *call, const void *args, void *)
 {
-    (void)results;
     const Args *a = args;
     double width = ceil(a->figure->width * a->dpi / 72),
            height = ceil(a->figure->height * a->dpi / 72);
@@ -53,15 +52,13 @@ static bool print(WfCall *call, const Args *a, Format *format)
                 format);
 }
 
-static bool write_svg(WfCall *call, const void *args, void *results)
+static bool write_svg(WfCall *call, const void *args, void *)
 {
-    (void)results;
     return print(call, args, drawing_as_svg);
 }
 
-static bool write_pdf(WfCall *call, const void *args, void *results)
+static bool write_pdf(WfCall *call, const void *args, void *)
 {
-    (void)results;
     return painter(call) && print(call, args, painter(call)->pdf);
 }
 

@@ -113,7 +113,7 @@ static void add_tiles(const Job *job, const Tile *a, const Tile *b, Bin *bins)
     farthest = wf_distance_from_squared(job->distance, farthest) * (1 + 1e-12);
     if (nearest > job->edge[job->bins])
         return;
-    _Alignas(64) double distance[TILE * TILE], squares[TILE * TILE];
+    alignas(64) double distance[TILE * TILE], squares[TILE * TILE];
     size_t count = measure_pairs(a, b, job->distance->finish != NULL, distance, squares);
     for (size_t bin = 0; bin < job->bins && job->edge[bin] <= farthest; bin++)
         if (job->edge[bin + 1] >= nearest)

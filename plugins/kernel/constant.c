@@ -1,8 +1,7 @@
 #include <wardflow/plugin.h>
 
-static void constant(const void *unused, const WfPairs *pairs, double *weight)
+static void constant(const void *, const WfPairs *pairs, double *weight)
 {
-    (void)unused;
     for (size_t i = 0; i < pairs->count; i++)
         weight[i] = 1;
 }

@@ -1,6 +1,7 @@
 /* Making arrays, and matching one to another by id. */
 #include "array.h"
 
+#include <stdckdint.h>
 #include <string.h>
 
 static Array *push_array(lua_State *L, Array array, size_t cells, int parent)
@@ -25,7 +26,7 @@ Array *array_view(lua_State *L, Array view, int parent)
 static Array *push_like(lua_State *L, const Array *like, int parent)
 {
     size_t cells = 0;
-    if (__builtin_mul_overflow(like->count[DOWN], like->count[ALONG], &cells))
+    if (ckd_mul(&cells, like->count[DOWN], like->count[ALONG]))
         cells = SIZE_MAX;
     Array *array = push_array(L, *like, cells, parent);
     array->step[DOWN] = like->count[ALONG];

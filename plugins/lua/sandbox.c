@@ -57,7 +57,7 @@ void sandbox_error(lua_State *L, const char *format, ...)
     abort();
 }
 
-static _Noreturn void raise_memory_error(lua_State *L)
+[[noreturn]] static void raise_memory_error(lua_State *L)
 {
     sandbox_error(L, "not enough memory"); /* Lua knows this text, and raises LUA_ERRMEM */
 }

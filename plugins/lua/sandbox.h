@@ -58,7 +58,7 @@ static inline void sandbox_seed(Sandbox *sandbox, uint64_t item)
 WfCall *sandbox_charge(lua_State *L, double bytes);
 
 /* Raises an error at the script's current line. The format is Lua's: %s, %d, %I and %f. */
-_Noreturn void sandbox_error(lua_State *L, const char *format, ...);
+[[noreturn]] void sandbox_error(lua_State *L, const char *format, ...);
 
 /* The string at an index, which must be UTF-8 with no NUL. */
 const char *sandbox_text(lua_State *L, int index, const char *what);

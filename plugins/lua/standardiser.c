@@ -68,8 +68,7 @@ void standardiser_apply(const void *args, const WfSample *column, const double *
     enter(args, apply, (Job){.column = column, .statistic = (double *)statistic, .scaled = scaled});
 }
 
-bool standardiser_prepare(WfCall *call, void *args, void *variables)
+bool standardiser_prepare(WfCall *call, void *args, void *)
 {
-    (void)variables;
     return (((Args *)args)->program = program_new(call, args, false)) != NULL;
 }

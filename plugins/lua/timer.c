@@ -8,17 +8,15 @@
 enum { BILLION = 1000000000, GRACE_SECONDS = 1, STEP_FAILED = 1 };
 
 /* Before every instruction, so that a loop around pcall ends too. */
-static void interrupt(lua_State *L, lua_Debug *unused)
+static void interrupt(lua_State *L, lua_Debug *)
 {
-    (void)unused;
     lua_pushliteral(L, "interrupted");
     lua_error(L);
 }
 
 /* No hook runs inside a pattern match or table.move, and nothing can unwind them safely. */
-static void on_timer(int number, siginfo_t *info, void *unused)
+static void on_timer(int, siginfo_t *info, void *)
 {
-    (void)number, (void)unused;
     Sandbox *sandbox = info->si_value.sival_ptr;
     if (info->si_code != SI_TIMER)
         return;

@@ -1,7 +1,7 @@
 #include "points.h"
 
 enum { MOST_POINTS = 10000000 };
-static const double METRES_IN_A_DEGREE = 111195;
+static constexpr double METRES_IN_A_DEGREE = 111195;
 
 typedef struct {
     const WfShapes *shapes;

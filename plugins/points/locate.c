@@ -7,7 +7,7 @@
 enum { AUTO, PLANE, DEGREES };
 enum { STOP, DROP };
 enum { IDS_NAMED = 10 };
-static const double FARTHEST = 1e50;
+static constexpr double FARTHEST = 1e50;
 
 typedef struct {
     const WfTable *data;

@@ -12,7 +12,7 @@ typedef uint32_t Fours __attribute__((vector_size(32)));
 typedef uint64_t Lanes __attribute__((vector_size(32), aligned(8), may_alias));
 
 /* The bytes of each lane that come before the first that is marked; all, if none is. */
-#define BEFORE(marked) (((marked)-1) & ~(marked))
+#define BEFORE(marked) (((marked) - 1) & ~(marked))
 
 /* The numbers that eight digits make. */
 static inline void add_up(const Lanes *digits, WfQuad *numbers)
@@ -89,6 +89,6 @@ WF_VECTORISED static uint64_t take_all(const Records *records, char mark, const 
 uint64_t take_short_numbers(const Records *records, char mark, const char **at, size_t count,
                             double *numbers)
 {
-    _Static_assert(sizeof *at == sizeof(uint64_t), "cursors are moved as lanes");
+    static_assert(sizeof *at == sizeof(uint64_t), "cursors are moved as lanes");
     return take_all(records, mark, at, count, numbers);
 }

@@ -6,7 +6,8 @@
 enum { TRIED_COLUMNS = 4, MOST_PAIRED = 1000, TELLING_SUM = 1000, MANY_ROWS = 8 };
 
 /* Counts that were rounded or perturbed for privacy add up only nearly. */
-static const double NEARLY = 0.005, CLOSELY = 1e-4;
+static constexpr double NEARLY = 0.005;
+static constexpr double CLOSELY = 1e-4;
 
 const WfTable *without_rows(WfCall *call, const WfTable *table, const bool *marked)
 {

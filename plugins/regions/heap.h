@@ -2,7 +2,6 @@
  * rank. A heap is a pointer to its first entry, or NULL. It needs no memory beyond its entries. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct Entry {

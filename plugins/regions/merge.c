@@ -11,7 +11,7 @@
 #include "regions.h"
 
 enum { PAIRS_AT_ONCE = 1 << 14 };
-static const double ROUNDED_UP = 1 + 1e-6;
+static constexpr double ROUNDED_UP = 1 + 1e-6;
 
 /* Its rank is that of the shortest link across it. */
 typedef struct {

@@ -6,7 +6,7 @@
 enum { AREAS_AT_ONCE = 2048 };
 
 /* A move must beat rounding, or areas could pass back and forth for ever. */
-static const double WORTHWHILE = 1 - 1e-9;
+static constexpr double WORTHWHILE = 1 - 1e-9;
 
 typedef struct {
     const Map *map;

@@ -6,7 +6,7 @@
 enum { MOST_PREDICTORS = 500 };
 
 /* A column is explained by others if they leave only this share of its length. */
-static const double NOTHING_LEFT = 1e-7;
+static constexpr double NOTHING_LEFT = 1e-7;
 
 /* The first column is the intercept, until fixed effects absorb it. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "local.h"
 
 /* So that the last neighbour is inside the radius, as in GWR4 and mgwr. */
-static const double STRETCH = 1.0000001;
+static constexpr double STRETCH = 1.0000001;
 
 Nearby *start_areas(const Local *local, WfRange areas)
 {

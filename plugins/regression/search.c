@@ -9,7 +9,8 @@
 #include <string.h>
 
 enum { LONG_LADDER = 48, SHORT_LADDER = 9, SMALL_MAP = 500, SAMPLE = 101, CHUNKS = 256 };
-static const double MOST_PAIRS = 0x1p28, CLOSE_ENOUGH = 1e-4;
+static constexpr double MOST_PAIRS = 0x1p28;
+static constexpr double CLOSE_ENOUGH = 1e-4;
 
 typedef struct {
     double rss, trace, left_out;

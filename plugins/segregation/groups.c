@@ -3,7 +3,8 @@
 #include <string.h>
 
 enum { LANES = 16 };
-static const double FEWEST_PEOPLE = 1e-12, MOST_PEOPLE = 1e12;
+static constexpr double FEWEST_PEOPLE = 1e-12;
+static constexpr double MOST_PEOPLE = 1e12;
 
 /* Sums are kept in lanes, which vector instructions can fill without changing the answer. */
 static double add_lanes(const double lane[LANES])

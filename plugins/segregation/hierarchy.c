@@ -58,7 +58,7 @@ static Labels split_by(WfCall *call, size_t areas, Labels labels, const uint32_t
 {
     Labels split = {labels.name, labels.text, WF_NEW(call, uint32_t, areas),
                     WF_NEW(call, uint32_t, areas), 0};
-    uint32_t(*pair)[2] = wf_alloc(call, areas, sizeof *pair);
+    uint32_t (*pair)[2] = wf_alloc(call, areas, sizeof *pair);
     g_autoptr(GHashTable) seen =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     for (uint32_t i = 0; i < areas; i++) {

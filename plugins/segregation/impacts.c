@@ -50,7 +50,7 @@ static Tally *tally(WfCall *call, const Shares *shares, const Level *level, cons
 
 static const WfTable *leading_rows(WfCall *call, const WfTable *table, const Geography *geography)
 {
-    uint32_t *rows = WF_NEW(call, uint32_t, geography->depth * LEADING), count = 0;
+    uint32_t *rows = WF_NEW(call, uint32_t, geography->depth *LEADING), count = 0;
     for (size_t l = 1, first = 0; l < geography->depth; first += geography->level[l++].count)
         for (size_t rank = 0; rank < wf_min(LEADING, geography->level[l].count); rank++)
             rows[count++] = (uint32_t)(first + rank);

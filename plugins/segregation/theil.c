@@ -13,7 +13,7 @@ typedef struct {
 
 enum { TABULATED = 1024 };
 
-static const double ROUNDING = 1e-13;
+static constexpr double ROUNDING = 1e-13;
 
 typedef struct {
     WfCall *call;

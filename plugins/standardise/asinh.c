@@ -9,11 +9,9 @@ static inline double inverse_sinh(double x)
     return copysign(log_one_plus(excess) + either(large, M_LN2, 0), x);
 }
 
-WF_VECTORISED static void apply(const void *args, const WfSample *column, const double *statistic,
+WF_VECTORISED static void apply(const void *, const WfSample *column, const double *,
                                 double *scaled)
 {
-    (void)args;
-    (void)statistic;
     for (size_t i = 0; i < column->count; i++)
         scaled[i] = inverse_sinh(column->x[i]);
 }

@@ -1,7 +1,9 @@
 #include "elementary.h"
 
 enum { LAMBDA, SHIFT, UNIT, MOST_STEPS = 100, BLOCK = 128 };
-static const double LIMIT = 5, TOLERANCE = 1e-9, FAINTEST = 1e-8;
+static constexpr double LIMIT = 5;
+static constexpr double TOLERANCE = 1e-9;
+static constexpr double FAINTEST = 1e-8;
 
 typedef struct {
     double lambda, shift;
@@ -110,10 +112,9 @@ static const WfTable *review(WfCall *call, const void *args, const WfTable *fitt
     return fitted;
 }
 
-WF_VECTORISED static void apply(const void *args, const WfSample *column, const double *statistic,
+WF_VECTORISED static void apply(const void *, const WfSample *column, const double *statistic,
                                 double *scaled)
 {
-    (void)args;
     double lambda = statistic[LAMBDA], log_unit = log(statistic[UNIT]);
     take_logarithms(column->x, column->count, statistic[SHIFT], scaled);
     for (size_t i = 0; i < column->count; i++)

@@ -6,7 +6,8 @@
 #include <wardflow/plugin.h>
 
 /* ln 2, in a part whose multiples are exact and the rest. */
-static const double LN2_HIGH = 0x1.62e42feep-1, LN2_LOW = 0x1.a39ef35793c76p-33;
+static constexpr double LN2_HIGH = 0x1.62e42feep-1;
+static constexpr double LN2_LOW = 0x1.a39ef35793c76p-33;
 
 static inline uint64_t bits_of(double x)
 {

@@ -1,10 +1,8 @@
 #include "elementary.h"
 
-WF_VECTORISED static void apply(const void *args, const WfSample *column, const double *statistic,
+WF_VECTORISED static void apply(const void *, const WfSample *column, const double *,
                                 double *scaled)
 {
-    (void)args;
-    (void)statistic;
     for (size_t i = 0; i < column->count; i++)
         scaled[i] = log_one_plus(column->x[i]);
 }

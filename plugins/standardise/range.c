@@ -2,18 +2,16 @@
 
 enum { LOW, HIGH };
 
-static void fit(const void *args, const WfSample *column, double *statistic)
+static void fit(const void *, const WfSample *column, double *statistic)
 {
-    (void)args;
     WfMoments moments = wf_moments(column->x, column->count);
     statistic[LOW] = moments.min;
     statistic[HIGH] = moments.max;
 }
 
-WF_VECTORISED static void apply(const void *args, const WfSample *column, const double *statistic,
+WF_VECTORISED static void apply(const void *, const WfSample *column, const double *statistic,
                                 double *scaled)
 {
-    (void)args;
     double low = statistic[LOW], range = statistic[HIGH] - low;
     for (size_t i = 0; i < column->count; i++)
         scaled[i] = (column->x[i] - low) / range;

@@ -1,10 +1,8 @@
 #include <wardflow/plugin.h>
 
 /* Walks the column and the fitted values together, both from smallest to largest. */
-static void apply(const void *args, const WfSample *column, const double *statistic, double *scaled)
+static void apply(const void *, const WfSample *column, const double *, double *scaled)
 {
-    (void)args;
-    (void)statistic;
     WfNumbers fitted = column->sorted;
     const uint32_t *order = wf_order(column->call, column->x, column->count);
     size_t below = 0, up_to = 0;

@@ -33,9 +33,8 @@ const WfTable *robust_review(WfCall *call, const void *args, const WfTable *fitt
     return policy == DROP ? wf_table_subset(call, fitted, count, kept) : fitted;
 }
 
-void robust_apply(const void *args, const WfSample *column, const double *statistic, double *scaled)
+void robust_apply(const void *, const WfSample *column, const double *statistic, double *scaled)
 {
-    (void)args;
     double median = statistic[MEDIAN], unit = statistic[statistic[SPREAD] > 0 ? SPREAD : RANGE];
     for (size_t i = 0; i < column->count; i++)
         scaled[i] = (column->x[i] - median) / unit;

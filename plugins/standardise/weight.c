@@ -5,9 +5,8 @@ typedef struct {
     double others;
 } Args;
 
-static void fit(const void *args, const WfSample *column, double *statistic)
+static void fit(const void *args, const WfSample *, double *statistic)
 {
-    (void)column;
     *statistic = ((const Args *)args)->others;
 }
 
@@ -38,10 +37,9 @@ static const WfTable *review(WfCall *call, const void *args, const WfTable *fitt
     return table;
 }
 
-WF_VECTORISED static void apply(const void *args, const WfSample *column, const double *statistic,
+WF_VECTORISED static void apply(const void *, const WfSample *column, const double *statistic,
                                 double *scaled)
 {
-    (void)args;
     double weight = *statistic;
     for (size_t i = 0; i < column->count; i++)
         scaled[i] = column->x[i] * weight;

@@ -22,10 +22,9 @@ static void fit(const void *args, const WfSample *column, double *statistic)
     wf_release(column->call, sorted);
 }
 
-WF_VECTORISED static void apply(const void *args, const WfSample *column, const double *statistic,
+WF_VECTORISED static void apply(const void *, const WfSample *column, const double *statistic,
                                 double *scaled)
 {
-    (void)args;
     double low = statistic[LOW], high = statistic[HIGH];
     for (size_t i = 0; i < column->count; i++) {
         double raised = column->x[i] < low ? low : column->x[i];

@@ -2,18 +2,16 @@
 
 enum { MEAN, SD };
 
-static void fit(const void *args, const WfSample *column, double *statistic)
+static void fit(const void *, const WfSample *column, double *statistic)
 {
-    (void)args;
     WfMoments moments = wf_moments(column->x, column->count);
     statistic[MEAN] = moments.mean;
     statistic[SD] = moments.sd;
 }
 
-WF_VECTORISED static void apply(const void *args, const WfSample *column, const double *statistic,
+WF_VECTORISED static void apply(const void *, const WfSample *column, const double *statistic,
                                 double *scaled)
 {
-    (void)args;
     double mean = statistic[MEAN], sd = statistic[SD];
     for (size_t i = 0; i < column->count; i++)
         scaled[i] = (column->x[i] - mean) / sd;

@@ -5,7 +5,7 @@
 enum { SAMPLED = 1 << 18, BYTES_A_LINK = 128, CACHE_LINE = 64 };
 
 typedef struct {
-    _Alignas(CACHE_LINE) Kept kept;
+    alignas(CACHE_LINE) Kept kept;
     double weight[WF_PAIR_BATCH];
 } Worker;
 

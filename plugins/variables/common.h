@@ -3,7 +3,7 @@
 #include <wardflow/plugin.h>
 
 /* So that a copy's correlation reaches a threshold of 1. */
-static const double ROUNDING = 1e-12;
+static constexpr double ROUNDING = 1e-12;
 
 /* Pearson's r of each column with each, keyed by variable, in the table's order. It is missing for
  * a constant column. NULL after wf_fail. */

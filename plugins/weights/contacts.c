@@ -21,7 +21,7 @@ static void link_shape(const Search *s, size_t position, Links *links)
     WfPoint unit = unit_at(shapes, s->shape_boxes[position]);
     Gauge gauge = {&s->outlines, s->measure, s->snap, unit, {s->snap / unit.x, s->snap / unit.y}};
     WfBox box = widen(s->shape_boxes[position], gauge.margin);
-    for (size_t count = shapes->first_ring[row]<shapes->first_ring[row + 1]; count> 0;) {
+    for (size_t count = shapes->first_ring[row] < shapes->first_ring[row + 1]; count > 0;) {
         const WfKdNode *node = &s->tree->nodes[pending[--count]];
         for (int side = 0; node->left && side < 2; side++) {
             uint32_t child = pending[count] = side ? node->left : node->right;

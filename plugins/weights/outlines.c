@@ -1,7 +1,7 @@
 #include "outlines.h"
 
 enum { RUN = 8, SHAPES_AT_ONCE = 1024 };
-static const double METRES_IN_A_DEGREE = 111195;
+static constexpr double METRES_IN_A_DEGREE = 111195;
 
 /* Runs begin to end - 1 of the boundary whose points are first to last. */
 typedef struct {

@@ -103,15 +103,13 @@ static bool write_delimited(WfCall *call, const Args *a, char separator)
     return written;
 }
 
-static bool run_csv(WfCall *call, const void *args, void *results)
+static bool run_csv(WfCall *call, const void *args, void *)
 {
-    (void)results;
     return write_delimited(call, args, ',');
 }
 
-static bool run_tsv(WfCall *call, const void *args, void *results)
+static bool run_tsv(WfCall *call, const void *args, void *)
 {
-    (void)results;
     return write_delimited(call, args, '\t');
 }
 

@@ -12,9 +12,8 @@ static void put_record(void *keys, const WfTable *table, size_t position, Buffer
     put_json_object(buffer, keys, table, table->keys->order[position]);
 }
 
-static bool run(WfCall *call, const void *args, void *results)
+static bool run(WfCall *call, const void *args, void *)
 {
-    (void)results;
     const Args *a = args;
     Buffer head = {call};
     if (wf_type(a->value) == WF_MODEL) {

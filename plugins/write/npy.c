@@ -6,10 +6,9 @@ typedef struct {
     const WfValue *value;
 } Args;
 
-static void put_row(void *format, const WfTable *table, size_t position, Buffer *buffer)
+static void put_row(void *, const WfTable *table, size_t position, Buffer *buffer)
 {
     size_t row = table->keys->order[position];
-    (void)format;
     char *at = room(buffer, table->width * sizeof(double));
     for (size_t j = 0; j < table->width; j++)
         memcpy(at + j * sizeof(double), table->columns[j].numbers + row, sizeof(double));
@@ -54,9 +53,8 @@ static bool write_table(WfCall *call, const WfTable *table)
         (Rows){header_of(call, numbers->rows, numbers->width), numbers, put_row, NULL, ""});
 }
 
-static bool run(WfCall *call, const void *args, void *results)
+static bool run(WfCall *call, const void *args, void *)
 {
-    (void)results;
     const void *value = ((const Args *)args)->value;
     if (wf_type(value) != WF_MATRIX)
         return write_table(call, wf_convert(call, value, WF_TABLE));

@@ -57,9 +57,8 @@ static bool write_links(WfCall *call, const WfGraph *graph, PutRow *put)
     return write_rows((Rows){head, wf_table_new(call, keys), put, (void *)graph, "", links_each});
 }
 
-static bool run_gal(WfCall *call, const void *args, void *results)
+static bool run_gal(WfCall *call, const void *args, void *)
 {
-    (void)results;
     const WfGraph *graph = ((const Args *)args)->value;
     bool varied = false;
     for (size_t e = 1; e < graph->start[graph->rows]; e++)
@@ -69,9 +68,8 @@ static bool run_gal(WfCall *call, const void *args, void *results)
     return write_links(call, graph, put_gal);
 }
 
-static bool run_gwt(WfCall *call, const void *args, void *results)
+static bool run_gwt(WfCall *call, const void *args, void *)
 {
-    (void)results;
     return write_links(call, ((const Args *)args)->value, put_gwt);
 }
 

@@ -43,9 +43,8 @@ static void numbers_are_written_shortest_and_read_back_exactly(void **state)
     }
 }
 
-static void only_plain_decimals_are_numbers(void **state)
+static void only_plain_decimals_are_numbers(void **)
 {
-    (void)state;
     double x = 0;
     for (const char *const *text =
              WF_NAMES("", "-", ".", "0x10", "nan", "inf", "1O7", "1e", "1e999", "1,5");
@@ -56,9 +55,8 @@ static void only_plain_decimals_are_numbers(void **state)
                 x == 123456789012345678901234567890.0);
 }
 
-static void moments_hold_at_any_offset_and_scale(void **state)
+static void moments_hold_at_any_offset_and_scale(void **)
 {
-    (void)state;
     assert_true(wf_moments((double[]){0.1, 0.1, 0.1}, 3).sd == 0);
     assert_near(wf_moments((double[]){1e-200, 2e-200, 3e-200}, 3).sd * 1e200, sqrt(2.0 / 3), 1e-14);
     assert_near(wf_moments((double[]){1e15 + 1, 1e15 + 2, 1e15 + 3}, 3).sd, sqrt(2.0 / 3), 1e-14);

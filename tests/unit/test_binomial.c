@@ -34,9 +34,8 @@ static void draws_follow_the_binomial_distribution(void **state)
         assert_near(misfit(*state, cases[c][0], cases[c][1]), 0, 4);
 }
 
-static void certainties_are_exact(void **state)
+static void certainties_are_exact(void **)
 {
-    (void)state;
     WfRandom random = {1};
     Chance never = chance_of(0), always = chance_of(1), even = chance_of(0.5);
     assert_near(draw_binomial(&random, 50, &never), 0, 0);

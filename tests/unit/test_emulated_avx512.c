@@ -6,6 +6,9 @@
 #include "unit.h"
 
 #define TILE_TARGET
+#ifndef _CMP_GE_OQ
+#define _CMP_GE_OQ SIMDE_CMP_GE_OQ
+#endif
 #define wf_tile_avx512 emulated_tile
 #include "numeric/search/tile_avx512.c" /* NOLINT(bugprone-suspicious-include) */
 

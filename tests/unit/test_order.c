@@ -46,9 +46,8 @@ static void many_ids_of_every_kind_are_put_in_id_order(void **state)
     }
 }
 
-static void long_decimals_are_rounded_correctly(void **state)
+static void long_decimals_are_rounded_correctly(void **)
 {
-    (void)state;
     WfRandom random = {1};
     for (int trial = 0; trial < 200000; trial++) {
         char text[2 * WF_NUMBER_WIDTH];

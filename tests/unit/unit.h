@@ -24,9 +24,8 @@ static inline int open_call(void **state)
     return 0;
 }
 
-static inline int close_call(void **state)
+static inline int close_call(void **)
 {
-    (void)state;
     wf_unref(test_owner);
     return 0;
 }

@@ -5,8 +5,8 @@
 #include <math.h>
 #include <stddef.h>
 
-static const double WF_EARTH_RADIUS = 6371008.8; /* the mean, in metres */
-static const double WF_SHORT_CHORD = 1.5e6;
+static constexpr double WF_EARTH_RADIUS = 6371008.8; /* the mean, in metres */
+static constexpr double WF_SHORT_CHORD = 1.5e6;
 
 /* arc / chord, by the series of asin(s) / s: exact to rounding for a short chord. */
 static inline double wf_short_stretch(double squared_chord)

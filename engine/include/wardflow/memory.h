@@ -3,7 +3,6 @@
  * All of these functions may be called from any thread. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

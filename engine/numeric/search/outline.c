@@ -181,7 +181,7 @@ const Outline *wf_outline_new(WfCall *call, const WfMatrix *queries, const WfMat
                          count,
                          stride,
                          1,
-                         WF_NEW(outline, int16_t, count * stride),
+                         WF_NEW(outline, int16_t, count *stride),
                          WF_NEW(outline, OutlineRow, count),
                          0,
                          WF_NEW(outline, size_t, stride / FIRST_STAGE + 2)};

@@ -22,7 +22,7 @@ WfNeighbours *wf_tile_search(WfCall *call, const Tile *tile, const WfMatrix *que
                              const WfMatrix *reference, const double *scale, size_t k);
 
 /* The smallest scale, as a share of the largest, that single precision can carry. */
-#define WF_LEAST_SCALE 1e-8
+static constexpr double WF_LEAST_SCALE = 1e-8;
 
 typedef struct {
     double squared;

@@ -14,7 +14,7 @@ typedef struct {
 } Candidate;
 
 /* A reach that is finite, so that a tile's arithmetic never meets infinity. */
-#define UNLIMITED 1e18F
+static constexpr float UNLIMITED = 1e18F;
 
 /* A distance in the outline's units, rounded up. */
 static inline float reach_of(const Outline *outline, double squared)
@@ -32,7 +32,7 @@ typedef struct {
         atomic_flag busy;
         uint32_t count, due;  /* it is tightened when it reaches `due` */
         _Atomic uint32_t bar; /* once k duplicates are known, no later row can displace them */
-    } * lists;
+    } *lists;
     Candidate *candidates; /* `room` at each position, in no order */
     struct Scratch *scratch;
 } Shortlists;

@@ -15,13 +15,12 @@ enum {
 
 /* One stage of one panel. All but the first two speak of the stages so far. */
 typedef struct {
-    _Alignas(64) int16_t sum[PANEL]; /* of the coordinates */
+    alignas(64) int16_t sum[PANEL]; /* of the coordinates */
     float scale[PANEL];
     float rest[PANEL];        /* the length of the coordinates still to come */
     float half_square[PANEL]; /* half the squared length, rest included, rounded well down */
     float error[PANEL], largest_error;
-    _Alignas(
-        64) int8_t cells[]; /* `group` coordinates of each row in turn, then the next `group` */
+    alignas(64) int8_t cells[]; /* `group` coordinates of each row in turn, then the next `group` */
 } Slice;
 
 typedef struct {

@@ -33,7 +33,7 @@ typedef struct {
     size_t panel, rows;        /* so many of the side's first rows meet it */
     float column_reach[PANEL]; /* each times its own weight */
     float panel_weight;        /* the largest */
-    _Alignas(64) float total[BLOCK][PANEL];
+    alignas(64) float total[BLOCK][PANEL];
     /* The result: the rows with a column in reach, and for each a bit for each such column. */
     size_t count;
     uint32_t row[2 * BLOCK], alive[2 * BLOCK]; /* a last tile goes past the count */

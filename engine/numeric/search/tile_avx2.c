@@ -9,7 +9,7 @@ typedef __m256 Floats;
 typedef int32_t Words __attribute__((vector_size(32)));
 
 typedef struct {
-    _Alignas(32) int16_t of[TILE_ROWS][PANEL];
+    alignas(32) int16_t of[TILE_ROWS][PANEL];
 } Dots;
 
 typedef const Slice *Columns;

@@ -6,7 +6,7 @@
 #include "run/job.h"
 #include "value/pairs.h"
 
-static const size_t SMALL = 1 << 20;
+static constexpr size_t SMALL = 1 << 20;
 
 static const char *slot_name(const void *owner, const Node *node, size_t result)
 {

@@ -2,8 +2,8 @@
 
 #include "run/job.h"
 
-static const size_t LARGEST_SUMMED = 32 << 20;
-static const double NEAR_EQUAL = 1e-6;
+static constexpr size_t LARGEST_SUMMED = 32 << 20;
+static constexpr double NEAR_EQUAL = 1e-6;
 
 static json_t *describe_columns(const WfKeys *keys, const WfColumn *columns, size_t width)
 {

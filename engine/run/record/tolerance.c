@@ -7,7 +7,7 @@
 #include "run/record/published.h"
 
 /* Below this, numbers such as residuals are rounding error on both sides. */
-static const double NEGLIGIBLE = 1e-9;
+static constexpr double NEGLIGIBLE = 1e-9;
 
 static bool near(double a, double b, double size)
 {

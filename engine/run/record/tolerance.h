@@ -4,7 +4,7 @@
 #include "run/record/record.h"
 
 /* Numbers agree within this share of the larger, or of their column's largest. */
-#define WF_TOLERANCE 1e-6
+static constexpr double WF_TOLERANCE = 1e-6;
 
 /* `output` is the file's entry in `record`. False, with the first difference in wf_fail, if not. */
 bool wf_outputs_agree(WfCall *call, const json_t *record, const json_t *output, const char *folder,

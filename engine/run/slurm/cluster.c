@@ -9,7 +9,8 @@
 #include <unistd.h>
 
 /* The plan estimates the data; a job is killed at its limit, and also holds libraries and fonts. */
-static const size_t MEMORY_FACTOR = 2, MEMORY_BASE = 400 << 20;
+static constexpr size_t MEMORY_FACTOR = 2;
+static constexpr size_t MEMORY_BASE = 400 << 20;
 
 static void release_claim(void *context)
 {

@@ -6,7 +6,9 @@
 #include "run/slurm/cluster.h"
 
 enum { MOST_SILENCES = 20, LOG_LINES = 5, MOST_REPORTED = 10 };
-static const double FIRST_PAUSE = 0.25, LONGEST_PAUSE = 15, PAUSE_GROWTH = 1.15;
+static constexpr double FIRST_PAUSE = 0.25;
+static constexpr double LONGEST_PAUSE = 15;
+static constexpr double PAUSE_GROWTH = 1.15;
 
 static volatile sig_atomic_t caught;
 

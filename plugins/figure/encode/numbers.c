@@ -1,7 +1,7 @@
 /* Lengths as text, for SVG and PDF. printf would take most of a map's time. */
 #include "encode.h"
 
-#define FARTHEST 1e9
+static constexpr double FARTHEST = 1e9;
 
 static void free_string(void *string)
 {

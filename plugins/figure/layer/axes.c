@@ -2,8 +2,8 @@
 
 #include "chart.h"
 
-#define TICK 3.0
-#define GAP 5.0
+static constexpr double TICK = 3.0;
+static constexpr double GAP = 5.0;
 
 enum { MOST_MEASURED = 400 };
 

@@ -53,8 +53,8 @@ WfColour diverging_colour(double from_0_to_1); /* red, white, blue */
 
 /* ---- text.c ---- */
 
-#define TEXT_SIZE 8.0
-#define LINE_HEIGHT 12.0
+static constexpr double TEXT_SIZE = 8.0;
+static constexpr double LINE_HEIGHT = 12.0;
 
 typedef enum { LEFT, CENTRE, RIGHT } Align;
 
@@ -120,7 +120,7 @@ typedef struct {
     double room;       /* on y, the least width for labels, so that panels line up */
 } Axis;
 
-#define LABEL_SHARE 0.68 /* the most of a panel that the names on y may take */
+static constexpr double LABEL_SHARE = 0.68; /* the most of a panel that the names on y may take */
 
 /* An axis with one band for each name. */
 Axis named_axis(WfTexts names, const char *title);

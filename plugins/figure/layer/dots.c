@@ -30,7 +30,7 @@ static void make_stamps(WfCall *call, Job *job, double radius)
 {
     double reach = radius + 0.5;
     size_t side = job->side = (size_t)ceil(2 * reach);
-    float *cover = job->stamps = WF_NEW(call, float, FINE *FINE *side *side);
+    float *cover = job->stamps = WF_NEW(call, float, FINE * FINE * side * side);
     for (size_t down = 0; down < FINE; down++)
         for (size_t across = 0; across < FINE; across++)
             for (size_t v = 0; v < side; v++)

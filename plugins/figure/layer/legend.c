@@ -1,9 +1,9 @@
 #include "chart.h"
 
-#define SWATCH 8.0
-#define RAMP_HEIGHT 24.0
-#define RAMP_WIDTH 260.0
-#define LABEL_INSET 14.0
+static constexpr double SWATCH = 8.0;
+static constexpr double RAMP_HEIGHT = 24.0;
+static constexpr double RAMP_WIDTH = 260.0;
+static constexpr double LABEL_INSET = 14.0;
 
 void legend_add(const void *owner, WfLegend *legend, const char *label, WfColour colour)
 {

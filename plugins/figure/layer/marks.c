@@ -48,7 +48,7 @@ Raster raster_new(const Canvas *canvas, Box box)
            height = (size_t)fmax(box.height * per, 0) + 2;
     box = (Box){floor(box.x * per) / per, floor(box.y * per) / per, (double)width / per,
                 (double)height / per};
-    Raster raster = {box, per, width, height, WF_NEW(canvas->call, uint32_t, width * height)};
+    Raster raster = {box, per, width, height, WF_NEW(canvas->call, uint32_t, width *height)};
     WfMark mark = box_mark(WF_PIXELS, box, WF_CLEAR);
     mark.pixels = raster.pixels;
     mark.count = width * height;

@@ -1,10 +1,10 @@
 #include "chart.h"
 
-#define MARGIN 10.0
-#define GUTTER 14.0
-#define TITLE_SIZE 10.0
-#define TITLE_HEIGHT 20.0
-#define HEADING_HEIGHT 14.0
+static constexpr double MARGIN = 10.0;
+static constexpr double GUTTER = 14.0;
+static constexpr double TITLE_SIZE = 10.0;
+static constexpr double TITLE_HEIGHT = 20.0;
+static constexpr double HEADING_HEIGHT = 14.0;
 
 enum { MOST_PANELS = 60 };
 

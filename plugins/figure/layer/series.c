@@ -3,7 +3,7 @@
 #include <glib.h>
 
 enum { MOST_MARKERS = 40, POINTS_AT_ONCE = 1 << 14 };
-#define STRIP 0.5 /* in points; under half the width of a line */
+static constexpr double STRIP = 0.5; /* in points; under half the width of a line */
 
 typedef struct {
     const Plot *plot;
@@ -54,9 +54,8 @@ static void draw_series(const Canvas *canvas, const Plot *plot, const Series *se
     wf_release(canvas->call, at);
 }
 
-void draw_chart(Canvas *canvas, const void *state, size_t panel, Box box)
+void draw_chart(Canvas *canvas, const void *state, size_t, Box box)
 {
-    (void)panel;
     const Chart *chart = state;
     Plot plot = draw_axes(canvas, box, chart->x, chart->y);
     clip_to(canvas, plot.box);

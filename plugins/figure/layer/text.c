@@ -6,8 +6,8 @@
 #include "chart.h"
 
 enum { MOST_CHARACTERS = 300, OTHER_LETTER = 70, OTHER_CAPITAL = 80, FULL_WIDTH = 100 };
-#define BOLDER 1.14
-#define BASELINE 0.346 /* below the middle of a line */
+static constexpr double BOLDER = 1.14;
+static constexpr double BASELINE = 0.346; /* below the middle of a line */
 
 /* In hundredths of the size: DejaVu Sans, from space to tilde. */
 static const uint8_t ADVANCES[] = {

@@ -5,7 +5,7 @@
 #include <glib.h>
 
 enum { SAMPLES = 2, BAND = 64, WORD = 64 };
-#define OPAQUE 0xff000000
+static constexpr uint32_t OPAQUE = 0xff000000;
 
 struct Cover {
     const WfShapes *shapes;

@@ -1,6 +1,6 @@
 #include "cover.h"
 
-#define DETAIL 0.1 /* in points */
+static constexpr double DETAIL = 0.1; /* in points */
 
 enum { MOST_OUTLINE_POINTS = 50000 };
 

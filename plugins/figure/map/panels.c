@@ -1,7 +1,7 @@
 #include "map.h"
 
-#define SCALE_BAR_HEIGHT 14.0
-#define MAP_SHARE 0.43 /* of a panel that has bars too */
+static constexpr double SCALE_BAR_HEIGHT = 14.0;
+static constexpr double MAP_SHARE = 0.43; /* of a panel that has bars too */
 
 static void draw_scale_bar(const Canvas *canvas, const Map *map, const View *view)
 {

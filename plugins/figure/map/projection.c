@@ -3,8 +3,8 @@
 #include <glib.h>
 #include <string.h>
 
-#define EARTH_RADIUS 6371007.2 /* of the sphere with WGS 84's area */
-#define EQUATOR_RADIUS 6378137.0
+static constexpr double EARTH_RADIUS = 6371007.2; /* of the sphere with WGS 84's area */
+static constexpr double EQUATOR_RADIUS = 6378137.0;
 #define DEGREE (G_PI / 180)
 
 enum { SAMPLE = 2000, POINTS_AT_ONCE = 1 << 15 };

@@ -2,7 +2,7 @@
  * as all the rest of a map. */
 #include "pdf.h"
 
-#define ARC 0.5523 /* a quarter circle's control points, for a radius of 1 */
+static constexpr double ARC = 0.5523; /* a quarter circle's control points, for a radius of 1 */
 
 static void begin_object(Pdf *pdf)
 {

@@ -43,9 +43,8 @@ typedef struct {
     GString *widths, *meanings;
 } Listing;
 
-static gboolean list_glyph(void *key, void *value, void *context)
+static gboolean list_glyph(void *key, void *, void *context)
 {
-    (void)value;
     const Glyph *glyph = key;
     const Listing *listing = context;
     hb_set_add(listing->wanted, glyph->id);
@@ -81,9 +80,8 @@ static hb_face_t *cut_down(hb_face_t *face, const hb_set_t *glyphs)
 }
 #else
 /* Every glyph, but only the tables that draw them. */
-static hb_face_t *cut_down(hb_face_t *face, const hb_set_t *glyphs)
+static hb_face_t *cut_down(hb_face_t *face, const hb_set_t *)
 {
-    (void)glyphs;
     hb_face_t *copy = hb_face_builder_create();
     for (const char *const *name = WF_NAMES("CFF ", "cmap", "cvt ", "fpgm", "glyf", "head", "hhea",
                                             "hmtx", "loca", "maxp", "prep");

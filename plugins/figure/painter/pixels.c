@@ -132,7 +132,7 @@ Bytes drawing_as_png(WfCall *call, const WfDrawing *drawing, WfPoint size)
     size_t width = (size_t)ceil(size.x * scale - 1e-6),
            height = (size_t)ceil(size.y * scale - 1e-6);
     uint32_t *pixels =
-        memset(WF_NEW(call, uint32_t, width * height), 0xff, width * height * sizeof *pixels);
+        memset(WF_NEW(call, uint32_t, width *height), 0xff, width * height * sizeof *pixels);
     cairo_surface_t *image = cairo_image_surface_create_for_data(
         (uint8_t *)pixels, CAIRO_FORMAT_RGB24, (int)width, (int)height, 4 * (int)width);
     cairo_t *cr = cairo_create(image);

@@ -13,7 +13,5 @@ cmake_path(REPLACE_FILENAME LEAFLET_JS leaflet.css OUTPUT_VARIABLE leaflet_css)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 target_sources(figure_plugin PRIVATE ${sources})
 target_link_libraries(figure_plugin PRIVATE PkgConfig::JANSSON)
-set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set_source_files_properties(assets.c TARGET_DIRECTORY figure_plugin PROPERTIES
-  COMPILE_DEFINITIONS "LEAFLET_JS=\"${LEAFLET_JS}\";LEAFLET_CSS=\"${leaflet_css}\";HERE=\"${here}\""
-  OBJECT_DEPENDS "${LEAFLET_JS};${leaflet_css};${here}/report.css;${here}/explorer.js")
+  COMPILE_DEFINITIONS "LEAFLET_JS=\"${LEAFLET_JS}\";LEAFLET_CSS=\"${leaflet_css}\"")

@@ -1,9 +1,18 @@
-/* Files that the assembler copies in, each as one text. */
-#define EMBED(name, path)                                                                          \
-    __asm__(".pushsection .rodata\n.globl " #name "\n.hidden " #name "\n" #name ":\n"              \
-            ".incbin \"" path "\"\n.byte 0\n.popsection")
+/* The files that every report holds, each as one text. */
+#include "report.h"
 
-EMBED(leaflet_js, LEAFLET_JS);
-EMBED(leaflet_css, LEAFLET_CSS);
-EMBED(report_css, HERE "/report.css");
-EMBED(explorer_js, HERE "/explorer.js");
+const char leaflet_js[] = {
+#embed LEAFLET_JS suffix(, 0)
+};
+
+const char leaflet_css[] = {
+#embed LEAFLET_CSS suffix(, 0)
+};
+
+const char report_css[] = {
+#embed "report.css" suffix(, 0)
+};
+
+const char explorer_js[] = {
+#embed "explorer.js" suffix(, 0)
+};

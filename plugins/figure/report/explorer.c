@@ -56,7 +56,7 @@ static uint8_t *put_varint(uint8_t *at, long number)
 static Bytes pack_geometry(WfCall *call, const WfShapes *shapes)
 {
     size_t numbers = shapes->rows + shapes->first_ring[shapes->rows] + 2 * point_count(shapes);
-    uint8_t *bytes = WF_NEW(call, uint8_t, numbers * MOST_VARINT), *at = bytes;
+    uint8_t *bytes = WF_NEW(call, uint8_t, numbers *MOST_VARINT), *at = bytes;
     double step = grid_step(shapes);
     long x = 0, y = 0;
     for (size_t row = 0; row < shapes->rows; row++) {

@@ -3,9 +3,10 @@
 
 #include "report.h"
 
-#define DPI 160.0
-#define MOST_SIDE 14000.0 /* in pixels, so that no figure is too large for the report */
-#define CSS_PIXELS_PER_POINT 1.6
+static constexpr double DPI = 160.0;
+static constexpr double MOST_SIDE =
+    14000.0; /* in pixels, so that no figure is too large for the report */
+static constexpr double CSS_PIXELS_PER_POINT = 1.6;
 
 typedef struct {
     WfValues items;
@@ -82,9 +83,8 @@ static void forget_record(void *record)
     json_decref(record);
 }
 
-static bool run(WfCall *call, const void *args, void *results)
+static bool run(WfCall *call, const void *args, void *)
 {
-    (void)results;
     const Args *a = args;
     json_error_t error;
     json_t *record = json_loads(a->record ? a->record : "{}", 0, &error);

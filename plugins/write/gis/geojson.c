@@ -73,7 +73,7 @@ static void put_feature(void *context, const WfTable *table, size_t position, Bu
     put_byte(buffer, '}');
 }
 
-static bool run(WfCall *call, const void *args, __attribute__((unused)) void *results)
+static bool run(WfCall *call, const void *args, void *)
 {
     Format format;
     const Features *features = &format.features;

@@ -180,7 +180,7 @@ static void list_layer(const Package *package)
             f->name, f->shape_field, geometry_name(f->geometry), package->system);
 }
 
-static bool run(WfCall *call, const void *args, __attribute__((unused)) void *results)
+static bool run(WfCall *call, const void *args, void *)
 {
     Package package = {.box = NO_BOX};
     Features *f = &package.features;

@@ -86,9 +86,8 @@ static void put_line(const WfTable *table, size_t row, size_t line, Buffer *buff
     put_string(buffer, "</row>");
 }
 
-static void put_row(void *format, const WfTable *table, size_t position, Buffer *buffer)
+static void put_row(void *, const WfTable *table, size_t position, Buffer *buffer)
 {
-    (void)format;
     put_line(table, table->keys->order[position], position + 2, buffer);
 }
 

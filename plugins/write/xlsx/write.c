@@ -172,9 +172,8 @@ static const WfTable *labels_of(WfCall *call, const WfTable **tables, size_t cou
     return names.count ? table_to_write(call, table, NAMES) : NULL;
 }
 
-static bool run(WfCall *call, const void *args, void *results)
+static bool run(WfCall *call, const void *args, void *)
 {
-    (void)results;
     const Args *a = args;
     size_t count = a->tables.count;
     if (a->sheets.count && a->sheets.count != count)
