@@ -25,7 +25,7 @@ WF_VECTORISED static bool is_complete(const double *x, size_t count)
 {
     size_t present = 0;
     for (size_t i = 0; i < count; i++)
-        present += x[i] == x[i];
+        present += !isnan(x[i]);
     return present == count && count > 0;
 }
 

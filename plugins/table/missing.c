@@ -22,7 +22,7 @@ WF_VECTORISED static size_t count_gaps(const double *x, size_t count)
 {
     size_t gaps = 0;
     for (size_t i = 0; i < count; i++)
-        gaps += x[i] != x[i];
+        gaps += isnan(x[i]) != 0;
     return gaps;
 }
 
@@ -103,7 +103,7 @@ WF_VECTORISED static void fill_column(void *context, WfRange range)
         job->filling[j] = x ? filling_of(job, j, whole) : NAN;
     double filling = job->filling[j];
     for (size_t i = 0; whole && i < rows; i++)
-        whole[i] = x[i] == x[i] ? x[i] : filling;
+        whole[i] = isnan(x[i]) ? filling : x[i];
 }
 
 /* The table, with new cells for the columns that have gaps. The others are shared. */

@@ -1,4 +1,5 @@
 /* The AVX-512 tile's own source over emulated instructions, so that every machine tests it. */
+#define SIMDE_NO_NATIVE
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #pragma GCC diagnostic ignored "-Wpsabi"
 #include <simde/x86/avx512.h>
@@ -6,9 +7,7 @@
 #include "unit.h"
 
 #define TILE_TARGET
-#ifndef _CMP_GE_OQ
 #define _CMP_GE_OQ SIMDE_CMP_GE_OQ
-#endif
 #define wf_tile_avx512 emulated_tile
 #include "numeric/search/tile_avx512.c" /* NOLINT(bugprone-suspicious-include) */
 
