@@ -77,12 +77,17 @@ static bool extract_entry(WfCall *call, zip_t *zip, const zip_stat_t *entry, con
     return got == 0 || wf_fail(call, "the entry '%s' of the pack is damaged", entry->name);
 }
 
+static void discard(void *zip)
+{
+    zip_discard(zip);
+}
+
 bool extract_pack(WfCall *call, const char *path, const char *folder)
 {
     zip_t *zip = open_zip(call, path, ZIP_RDONLY);
     if (!zip)
         return false;
-    wf_defer(call, (void (*)(void *))zip_discard, zip);
+    wf_defer(call, discard, zip);
     size_t count = (size_t)zip_get_num_entries(zip, 0);
     if (count > MOST_ENTRIES)
         return wf_fail(call, "%s has more than 100,000 entries", path);

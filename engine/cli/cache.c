@@ -3,7 +3,7 @@
 #include "cli/cli.h"
 #include "run/cache/store.h"
 
-static int cache(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
+static int cache(WfProblems *problems, int, char **argv)
 {
     g_autofree char *folder = NULL;
     const GOptionEntry entries[] = {CACHE_OPTION(&folder), {0}};

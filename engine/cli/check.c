@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-static int check(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
+static int check(WfProblems *problems, int, char **argv)
 {
     g_auto(GStrv) settings = NULL;
     const GOptionEntry entries[] = {SET_OPTION(&settings), {0}};

@@ -23,7 +23,7 @@ static bool write_files(WfCall *call, const WfComparison *comparison, const char
            wf_folder_publish(call, folder);
 }
 
-static int compare(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
+static int compare(WfProblems *problems, int, char **argv)
 {
     g_autofree char *out = NULL;
     const GOptionEntry entries[] = {

@@ -57,7 +57,7 @@ static void print_step(const Notation *notation, const WfStep *step)
         }
 }
 
-static int graph(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
+static int graph(WfProblems *problems, int, char **argv)
 {
     g_auto(GStrv) settings = NULL;
     g_autofree char *format = NULL;

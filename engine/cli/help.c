@@ -114,7 +114,7 @@ static int describe_workflow(WfProblems *problems, const char *name)
     return WF_EXIT_DONE;
 }
 
-static int help(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
+static int help(WfProblems *problems, int, char **argv)
 {
     WfTexts arguments = {0};
     if (!parse_options(problems, &help_command, NULL, argv, 0, 1, &arguments))

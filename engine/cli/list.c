@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 #include "registry/registry.h"
 
-static int list(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
+static int list(WfProblems *problems, int, char **argv)
 {
     WfTexts arguments = {0};
     if (!parse_options(problems, &list_command, NULL, argv, 0, 0, &arguments))

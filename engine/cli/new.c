@@ -25,7 +25,7 @@ static bool copy_file(const void *owner, const char *source, const char *name, G
     return true;
 }
 
-static int make_starter(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
+static int make_starter(WfProblems *problems, int, char **argv)
 {
     WfTexts arguments = {0};
     if (!parse_options(problems, &new_command, NULL, argv, 2, 2, &arguments))

@@ -54,7 +54,7 @@ static bool add_run(Packing *p, const char *folder, const char *prefix)
     return done;
 }
 
-static int pack(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
+static int pack(WfProblems *problems, int, char **argv)
 {
     g_autofree char *out = NULL;
     gboolean with_data = FALSE;

@@ -68,7 +68,7 @@ static const char *new_family(const void *owner, WfTexts names, size_t i)
     return same ? NULL : wf_text_n(owner, names.item[i], length);
 }
 
-static int reference(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
+static int reference(WfProblems *problems, int, char **argv)
 {
     WfTexts arguments = {0};
     if (!parse_options(problems, &reference_command, NULL, argv, 0, 0, &arguments))

@@ -2,7 +2,7 @@
 #include "cli/executor.h"
 #include "run/slurm/slurm.h"
 
-static int run(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
+static int run(WfProblems *problems, int, char **argv)
 {
     g_auto(GStrv) settings = NULL;
     g_auto(GStrv) sweeps = NULL;

@@ -98,7 +98,7 @@ static void add_use(json_t *step, const char *name, const char *summary)
                           json_pack("{ss ss*}", "const", name, "description", summary));
 }
 
-static int schema(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
+static int schema(WfProblems *problems, int, char **argv)
 {
     WfTexts arguments = {0};
     if (!parse_options(problems, &schema_command, NULL, argv, 0, 0, &arguments))

@@ -5,7 +5,7 @@
 #include "cli/cli.h"
 #include "run/folder.h"
 
-static int unpack(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
+static int unpack(WfProblems *problems, int, char **argv)
 {
     WfTexts arguments = {0};
     if (!parse_options(problems, &unpack_command, NULL, argv, 2, 2, &arguments))

@@ -3,7 +3,7 @@
 #include "cli/cli.h"
 #include "run/folder.h"
 
-static int verify(WfProblems *problems, G_GNUC_UNUSED int argc, char **argv)
+static int verify(WfProblems *problems, int, char **argv)
 {
     g_auto(GStrv) settings = NULL;
     int threads = 0;

@@ -16,8 +16,7 @@
 #define STAGING ".wardflow-staging"
 #define COMMITTED ".wardflow-publishing"
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *walk)
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *)
 {
     g_remove(path);
     return 0;
@@ -28,6 +27,11 @@ void wf_remove_tree(const char *path)
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
+static void remove_temporary(void *path)
+{
+    wf_remove_tree(path);
+}
+
 const char *wf_temporary_folder(WfCall *call)
 {
     g_autoptr(GError) error = NULL;
@@ -35,7 +39,7 @@ const char *wf_temporary_folder(WfCall *call)
     const char *path = wf_text(call, made);
     if (!path)
         wf_fail(call, "%s", error->message);
-    wf_defer(call, (void (*)(void *))wf_remove_tree, (void *)path);
+    wf_defer(call, remove_temporary, (void *)path);
     return path;
 }
 

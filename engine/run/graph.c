@@ -161,10 +161,15 @@ static void add_course(Job *job, Course *course)
     }
 }
 
+static void free_table(void *table)
+{
+    g_hash_table_unref(table);
+}
+
 static GHashTable *table_of(Job *job)
 {
     GHashTable *table = g_hash_table_new(g_str_hash, g_str_equal);
-    wf_defer(job, (void (*)(void *))g_hash_table_unref, table);
+    wf_defer(job, free_table, table);
     return table;
 }
 

@@ -81,6 +81,14 @@ static void mark_leaves(const Scope *top)
     }
 }
 
+static void clear_shelf(void *resource)
+{
+    WfShelf *shelf = resource;
+    g_hash_table_unref(shelf->effective);
+    g_hash_table_unref(shelf->files);
+    g_string_chunk_free(shelf->texts);
+}
+
 WfShelf *wf_shelf_new(WfProblems *problems, size_t variants)
 {
     WfShelf *shelf = WF_NEW(problems, WfShelf, 1);
@@ -90,9 +98,7 @@ WfShelf *wf_shelf_new(WfProblems *problems, size_t variants)
                        MOST_VALUES + MORE_FOR_EACH_VARIANT * variants,
                        variants,
                        g_hash_table_new(NULL, NULL)};
-    wf_defer(shelf, (void (*)(void *))g_hash_table_unref, shelf->effective);
-    wf_defer(shelf, (void (*)(void *))g_hash_table_unref, shelf->files);
-    wf_defer(shelf, (void (*)(void *))g_string_chunk_free, shelf->texts);
+    wf_defer(shelf, clear_shelf, shelf);
     return shelf;
 }
 

@@ -17,8 +17,7 @@ struct _GMappedFile { /* NOLINT(bugprone-reserved-identifier) */
     size_t size;
 };
 
-GMappedFile *g_mapped_file_new_from_fd(int fd, G_GNUC_UNUSED gboolean writable,
-                                       G_GNUC_UNUSED GError **error)
+GMappedFile *g_mapped_file_new_from_fd(int fd, gboolean, GError **)
 {
     struct stat status;
     if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))

@@ -166,8 +166,7 @@ static size_t write_neighbours(const void *neighbours, WfSink *sink, void *conte
     return wf_neighbours_write(neighbours, sink, context);
 }
 
-static void save_neighbours(void *context, G_GNUC_UNUSED WfCall *call,
-                            const WfNeighbours *neighbours)
+static void save_neighbours(void *context, WfCall *, const WfNeighbours *neighbours)
 {
     const Shelf *shelf = context;
     wf_store_put(shelf->store, shelf->name, write_neighbours, neighbours);

@@ -11,7 +11,7 @@
 #include "workflow/paths.h"
 
 /* Whatever a plugin loads is listed, by the version in its real file's name. */
-static int add_library(struct dl_phdr_info *info, G_GNUC_UNUSED size_t size, void *libraries)
+static int add_library(struct dl_phdr_info *info, size_t, void *libraries)
 {
     g_autofree char *real =
         strstr(info->dlpi_name, ".so.") ? realpath(info->dlpi_name, NULL) : NULL;

@@ -19,7 +19,7 @@ static void add_all(const void *owner, WfTexts *words, const char *const *more)
 }
 
 /* Ctrl-C must not stop sbatch between submitting a job and saying which. */
-static void leave_group(G_GNUC_UNUSED void *unused)
+static void leave_group(void *)
 {
     setpgid(0, 0);
 }

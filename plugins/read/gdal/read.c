@@ -8,7 +8,7 @@
 
 static char first_error[512];
 
-static void keep_error(CPLErr level, G_GNUC_UNUSED CPLErrorNum number, const char *message)
+static void keep_error(CPLErr level, CPLErrorNum, const char *message)
 {
     if (level >= CE_Failure && !*first_error)
         g_strlcpy(first_error, message, sizeof first_error);

@@ -47,8 +47,7 @@ typedef struct {
 } Zip;
 
 /* libarchive is not told of a full disk, since it would then never free its compressor. */
-static la_ssize_t to_file(G_GNUC_UNUSED struct archive *archive, void *context, const void *bytes,
-                          size_t count)
+static la_ssize_t to_file(struct archive *, void *context, const void *bytes, size_t count)
 {
     Zip *zip = context;
     if (!zip->cause && fwrite(bytes, 1, count, zip->file) != count)
