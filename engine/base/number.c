@@ -229,9 +229,10 @@ static char *write_any(char *to, double number)
 }
 
 /* A number's arithmetic is one long chain, so each stage is done for all before the next. */
-WF_VECTORISED static char *write_numbers(char *to, const double *numbers, size_t count,
-                                         char separator)
+__attribute__((always_inline)) static inline size_t write_numbers(char *text, const double *numbers,
+                                                                  size_t count, char separator)
 {
+    char *to = text;
     uint64_t digits[WF_NUMBERS_AT_ONCE];
     uint32_t fours[4 * WF_NUMBERS_AT_ONCE];
     int point[WF_NUMBERS_AT_ONCE];
@@ -259,17 +260,23 @@ WF_VECTORISED static char *write_numbers(char *to, const double *numbers, size_t
             to = d.point ? write_decimal(first, d) : write_whole(first, d);
         *to++ = separator;
     }
-    return to;
+    return (size_t)(to - text);
+}
+
+WF_VECTORISED static size_t write_many(char *text, const double *numbers, size_t count,
+                                       char separator)
+{
+    return write_numbers(text, numbers, count, separator);
 }
 
 size_t wf_numbers_write(char *text, const double *numbers, size_t count, char separator)
 {
-    return (size_t)(write_numbers(text, numbers, count, separator) - text);
+    return write_many(text, numbers, count, separator);
 }
 
 size_t wf_number_write(char text[WF_NUMBER_WIDTH], double number)
 {
-    return wf_numbers_write(text, &number, 1, '\0') - 1;
+    return write_numbers(text, &number, 1, '\0') - 1;
 }
 
 const char *wf_number_text(const void *owner, double number)

@@ -67,8 +67,7 @@ static void put_row(void *context, const WfTable *table, size_t position, Buffer
         for (; c < end && c->numbers && count < WF_NUMBERS_AT_ONCE; c++)
             run[count++] = c->numbers[row];
         if (count) {
-            char *at = room(buffer, count * WF_NUMBER_WIDTH);
-            buffer->length += wf_numbers_write(at, run, count, format->separator);
+            put_run(buffer, run, count, format->separator);
             continue;
         }
         if (c->text[row])

@@ -47,15 +47,18 @@ static void put_texts(Buffer *buffer, const char *const *texts, size_t count)
 static void put_numbers(Buffer *buffer, const WfColumn *column, size_t count)
 {
     put_byte(buffer, '[');
-    for (size_t i = 0; i < count; i++) {
-        double x = column->numbers[i];
-        if (isinf(x))
+    for (const double *x = column->numbers, *end = x + count; x < end;) {
+        size_t run = 0;
+        while (x + run < end && run < WF_NUMBERS_AT_ONCE && isfinite(x[run]))
+            run++;
+        if (run)
+            put_run(buffer, x, run, ',');
+        else if (isnan(*x))
+            put_string(buffer, "null,");
+        else
             wf_fail(buffer->call, "the model's '%s' is infinite, which cannot be saved",
                     column->name);
-        if (isnan(x))
-            put_string(buffer, "null");
-        put_number(buffer, x);
-        put_byte(buffer, ',');
+        x += wf_max(run, 1);
     }
     end_with(buffer, ']');
 }

@@ -41,6 +41,13 @@ static inline void put_number(Buffer *buffer, double number)
     buffer->length += wf_number_write(at, number);
 }
 
+/* Up to WF_NUMBERS_AT_ONCE numbers, each followed by the separator. */
+static inline void put_run(Buffer *buffer, const double *numbers, size_t count, char separator)
+{
+    char *at = room(buffer, count * WF_NUMBER_WIDTH);
+    buffer->length += wf_numbers_write(at, numbers, count, separator);
+}
+
 static inline void put_bytes(Buffer *buffer, const void *bytes, size_t count)
 {
     memcpy(room(buffer, count), bytes, count);
