@@ -137,7 +137,8 @@ static bool choose_decimal(Sheet *sheet)
         sheet->american && !sheet->options->decimal ? DECIMAL_POINT : sheet->options->decimal;
     int decimal = told ? told : decimal_of_file(sheet, &doubtful);
     if (decimal == ASK && doubtful) {
-        const char *at = doubtful->tally.either_at, *start = at - (at[-1] == '"');
+        const char *at = doubtful->tally.either_at;
+        const char *start = at - (at > sheet->records.bytes.begin && at[-1] == '"');
         return sheet_problem(sheet, at,
                              "column '%s' holds '%s', which could have grouped thousands or three "
                              "decimals; set decimal=point if the file's decimal mark is '.', or "

@@ -34,6 +34,7 @@ outputs: {values.csv: map.values, v.npy: map.vectors, links.gal: map.graph, link
           map.geojson: {from: census, shapes: shapes}}
 """
 TABLES = [
+    "2,041|1\n3,050|2\n",
     'Census 2021\nTable 1\n\narea,"kind ""a""",count\na,x,"1,200"\nb,y,-\nc,z,<5\n\nSource: us\n',
     "area;kind;count\r\na;x;1,5\r\na;y;2,5e3\r\nb;x;250.000+\r\nb;y;-999\r\n",
     "area,kind,count\na,x,1\na,y,2\nb,x,3\nb,y,4\nc,x,5\nc,y,6\n",
