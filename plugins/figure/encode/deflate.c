@@ -9,9 +9,7 @@ Bytes deflated(WfCall *call, Bytes plain, Wrapper wrapper)
     struct isal_zstream *z = WF_NEW(call, struct isal_zstream, 1);
     uint8_t *packed = WF_NEW(call, uint8_t, room);
     isal_deflate_stateless_init(z);
-    z->level = 2;
-    z->level_buf_size = ISAL_DEF_LVL2_DEFAULT;
-    z->level_buf = WF_NEW(call, uint8_t, z->level_buf_size);
+    z->level = 0; /* at 1 and 2, the bytes now and then depend on where z lies in memory */
     z->gzip_flag = wrapper == GZIP ? IGZIP_GZIP : IGZIP_ZLIB;
     z->next_in = (uint8_t *)plain.data;
     z->avail_in = (uint32_t)plain.size;
@@ -21,7 +19,6 @@ Bytes deflated(WfCall *call, Bytes plain, Wrapper wrapper)
     if (room > UINT32_MAX || isal_deflate_stateless(z) != COMP_OK)
         wf_fail(call, "cannot compress a picture of %s bytes", wf_count(call, plain.size));
     Bytes result = {packed, z->total_out};
-    wf_release(call, z->level_buf);
     wf_release(call, z);
     return result;
 }
