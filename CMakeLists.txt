@@ -30,7 +30,8 @@ if(WARDFLOW_SANITIZE)
   # An empty list is a null pointer and a count of 0; Clang alone objects to adding the two.
   add_compile_options($<$<C_COMPILER_ID:Clang>:-fno-sanitize=pointer-overflow>)
   # The runtime must find C++'s exceptions at the start, though GDAL is loaded later.
-  add_link_options(-fsanitize=${WARDFLOW_SANITIZE} LINKER:--push-state,--no-as-needed,-lstdc++,--pop-state)
+  add_link_options(-fsanitize=${WARDFLOW_SANITIZE}
+    LINKER:--push-state,--no-as-needed,-lstdc++,--pop-state)
   if(WARDFLOW_SANITIZE MATCHES fuzzer)
     add_compile_options(-fsanitize-coverage-allowlist=${PROJECT_SOURCE_DIR}/tests/fuzz/parsers.txt)
   elseif(WARDFLOW_SANITIZE MATCHES thread)

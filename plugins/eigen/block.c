@@ -3,8 +3,8 @@
 #include <string.h>
 
 enum { ENTRIES_AT_ONCE = 1 << 18, FEWEST_CHUNKS = 8 };
-static constexpr double NEGLIGIBLE =
-    1e-12; /* beside a float's error; keeps products from underflow */
+/* Beside a float's error; keeps products from underflow. */
+static constexpr double NEGLIGIBLE = 1e-12;
 
 static void fill_rows(void *context, WfRange positions)
 {

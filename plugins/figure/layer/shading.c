@@ -6,8 +6,8 @@
 #include "chart.h"
 
 enum { SMOOTH_STEPS = 127, DEFAULT_STEPS = 7, MOST_SWATCHES = 48, MOST_NESTED = 90 };
-static constexpr double UNCLIPPED =
-    0.995; /* of values, so that a few outliers do not wash out a smooth ramp */
+/* Of values, so that a few outliers do not wash out a smooth ramp. */
+static constexpr double UNCLIPPED = 0.995;
 
 static void add_tick(const void *owner, WfLegend *legend, const char *label, double at)
 {

@@ -31,8 +31,8 @@ typedef struct {
 Visible *find_visible(WfCall *call, const View *view, const WfShapes *shapes, size_t *count);
 
 enum { MOST_PATHS = 10000, COAST = 0x777777 };
-static constexpr double LEAST_BORDERED =
-    5.0; /* in points; borders would swamp the colour of smaller polygons */
+/* In points; borders would swamp the colour of smaller polygons. */
+static constexpr double LEAST_BORDERED = 5.0;
 
 WfColour border_of(WfColour fill);
 

@@ -4,8 +4,8 @@
 #include "report.h"
 
 static constexpr double DPI = 160.0;
-static constexpr double MOST_SIDE =
-    14000.0; /* in pixels, so that no figure is too large for the report */
+/* In pixels, so that no figure is too large for the report. */
+static constexpr double MOST_SIDE = 14000.0;
 static constexpr double CSS_PIXELS_PER_POINT = 1.6;
 
 typedef struct {
